@@ -1,0 +1,92 @@
+"""Counts the tokens of a stream of any size, in bounded memory and on all cores.
+
+Pieces are counted on their own. What a cut between two pieces adds or removes is measured on a
+small window around it, encoded whole and in halves, and taken off again.
+"""
+
+import os
+from collections import deque
+from collections.abc import Iterable, Sequence
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+
+import numpy as np
+
+from inspector.core import utf8
+from inspector.core.incremental import WHOLE_TEXT_BYTES, encode_blocks
+from inspector.core.stitching import is_varied
+from inspector.core.tokenizer import Tokenizer
+from inspector.core.tokens import Integers
+
+_PIECE_BYTES = 256 * 1024
+_SEAM_BYTES = 1024
+_DISTURBED_TOKENS = 8
+_THREADS = min(os.cpu_count() or 1, 16)
+
+
+def count_stream(
+    tokenizers: Sequence[Tokenizer], chunks: Iterable[bytes], match_special: bool = True
+) -> list[int]:
+    """Each tokenizer's count for the text that these chunks of UTF-8 make up."""
+    with ThreadPoolExecutor(_THREADS) as threads:  # the libraries free the GIL for IDs alone
+        counters = [_Counter(tokenizer, match_special, threads) for tokenizer in tokenizers]
+        for chunk in chunks:
+            for counter in counters:
+                counter.feed(chunk)
+        return [counter.finish() for counter in counters]
+
+
+class _Counter:
+    def __init__(self, tokenizer: Tokenizer, match_special: bool, threads: Executor) -> None:
+        self._tokenizer, self._match_special, self._threads = tokenizer, match_special, threads
+        self._buffer = bytearray()
+        self._next_try = _PIECE_BYTES
+        self._size = self._total = 0
+        self._running: deque[Future[int]] = deque()
+
+    def feed(self, chunk: bytes) -> None:
+        self._buffer += chunk
+        self._size += len(chunk)
+        while self._size > WHOLE_TEXT_BYTES and self._next_try + 4 * _SEAM_BYTES < len(
+            self._buffer
+        ):
+            space = self._buffer.find(b" ", self._next_try, self._next_try + _SEAM_BYTES)
+            cut = utf8.character_start(self._buffer, max(space, self._next_try))
+            correction = self._seam(cut)
+            if correction is None:
+                self._next_try += _PIECE_BYTES // 4
+                continue
+            self._total += correction
+            self._running.append(self._threads.submit(self._count, bytes(self._buffer[:cut])))
+            del self._buffer[:cut]
+            self._next_try = _PIECE_BYTES
+            if len(self._running) > 2 * _THREADS:
+                self._total += self._running.popleft().result()
+
+    def finish(self) -> int:
+        rest = self._count(bytes(self._buffer))
+        return self._total + rest + sum(future.result() for future in self._running)
+
+    def _ids(self, text: utf8.Text) -> Integers:
+        return self._tokenizer.encode_ids(bytes(text), self._match_special)
+
+    def _count(self, text: bytes) -> int:
+        if len(text) <= WHOLE_TEXT_BYTES:
+            return len(self._ids(text))
+        return len(encode_blocks(self._tokenizer, text, self._match_special))
+
+    def _seam(self, cut: int) -> int | None:
+        """What joining at this cut adds to the count. None if its effect may reach far."""
+        text, near = self._buffer, _SEAM_BYTES // 4
+        if not (is_varied(text[cut - near : cut]) and is_varied(text[cut : cut + near])):
+            return None
+        low = utf8.character_start(text, cut - _SEAM_BYTES)
+        high = utf8.character_end(text, cut + _SEAM_BYTES)
+        left, right, whole = map(self._ids, (text[low:cut], text[cut:high], text[low:high]))
+        if _begins(whole, left) and _begins(whole[::-1], right[::-1]):
+            return len(whole) - len(left) - len(right)
+        return None
+
+
+def _begins(whole: Integers, half: Integers) -> bool:
+    settled = half[:-_DISTURBED_TOKENS]
+    return len(settled) >= _DISTURBED_TOKENS and np.array_equal(whole[: len(settled)], settled)

@@ -1,0 +1,135 @@
+"""BPE and Unigram through sentencepiece."""
+
+from functools import lru_cache
+from itertools import groupby
+
+import numpy as np
+import sentencepiece
+from sentencepiece.sentencepiece_model_pb2 import ModelProto
+
+from inspector.backends.base import Backend, SpecialMatcher
+from inspector.backends.spans import CANNOT_TELL, Alignment, Spans, end_to_end
+from inspector.core import utf8
+from inspector.core.errors import TokenizerError, library_errors
+from inspector.core.tokenizer import TokenizerInfo
+from inspector.core.tokens import Integers, Kind
+from inspector.core.vocabulary import VocabularyTable
+
+MARKER = "▁"
+_ALGORITHMS = {1: "Unigram", 2: "BPE", 3: "words", 4: "characters"}
+_Piece = ModelProto.SentencePiece
+
+
+class SentencePieceBackend(Backend):
+    def __init__(self, label: str, model: bytes) -> None:
+        with library_errors("it is not a whole SentencePiece model"):
+            self.proto = ModelProto.FromString(model)
+        # These two come last in the file, and a file without them would load all the same.
+        if not (self.proto.HasField("trainer_spec") and self.proto.HasField("normalizer_spec")):
+            raise TokenizerError("it is not a whole SentencePiece model; is it cut short?")
+        with library_errors("sentencepiece refuses it"):
+            self.processor = sentencepiece.SentencePieceProcessor(model_proto=model)
+        pieces = dict(enumerate(entry.piece for entry in self.proto.pieces))
+        types = np.array([entry.type for entry in self.proto.pieces])
+        token_bytes = {i: piece.replace(MARKER, " ").encode() for i, piece in pieces.items()}
+        for i in np.flatnonzero(types == _Piece.BYTE).tolist():
+            token_bytes[i] = bytes.fromhex(pieces[i][3:5])
+        control = np.flatnonzero(types == _Piece.CONTROL).tolist()
+        self.vocabulary = VocabularyTable(token_bytes, pieces, control, [self.processor.unk_id()])
+        self._matcher = SpecialMatcher({pieces[i]: i for i in control})
+        self._has_dummy_prefix = bool(
+            self.proto.normalizer_spec.add_dummy_prefix
+            and not self.proto.trainer_spec.treat_whitespace_as_suffix
+        )
+        self._surviving_part = lru_cache(4096)(self._find_surviving_part)
+        # The file does not say what a model adds. Those with a BOS use it; the others end in EOS.
+        bos, eos = self.processor.bos_id(), self.processor.eos_id()
+        self.info = TokenizerInfo(
+            label,
+            "SentencePiece",
+            _ALGORITHMS[self.proto.trainer_spec.model_type],
+            len(pieces),
+            prefix_ids=(bos,) if bos >= 0 else (),
+            suffix_ids=(eos,) if bos < 0 <= eos else (),
+        )
+
+    def normalize(self, text: str) -> str:
+        # Between two signs, white space at the ends is not stripped and no prefix is added.
+        framed = self.processor.normalize(f"|{text}|").replace(MARKER, " ")
+        return str(framed.strip(" ")[1:-1])
+
+    def _encode_ids(self, text: bytes, match_special: bool) -> Integers:
+        return self._matcher.ids(text, match_special, self._plain_ids)
+
+    def _encode(self, text: bytes, match_special: bool) -> Spans:
+        return self._matcher.spans(text, match_special, self._plain_spans)
+
+    def _plain_ids(self, text: bytes) -> Integers:
+        return np.asarray(self.processor.encode(text, return_type="numpy"), np.uint32)
+
+    def _plain_spans(self, text: bytes) -> Spans:
+        ids = self._plain_ids(text)
+        lengths = self.vocabulary.lengths[ids]
+        if not len(ids):
+            return Spans(ids, lengths, lengths)
+        prefix = b" " * self._has_dummy_prefix
+        unknown = np.flatnonzero(self.vocabulary.kinds[ids] == Kind.UNKNOWN)
+        if len(unknown):
+            surfaces = self.processor.encode(text, return_type=bytes)
+            lengths[unknown] = [len(surfaces[i].replace(MARKER.encode(), b" ")) for i in unknown]
+        elif self.vocabulary.join(ids) == prefix + text:
+            lengths[0] -= len(prefix)
+            return end_to_end(ids, lengths)
+        alignment = self._align(text)
+        if lengths.sum() != len(alignment.starts):
+            raise TokenizerError(CANNOT_TELL)
+        return alignment.project(end_to_end(ids, lengths))
+
+    def _align(self, text: bytes) -> Alignment:
+        """The library maps all bytes that one rule wrote to the place where that rule began."""
+        marked, offsets = self.processor.normalize(text, with_offsets=True)
+        narrowed = marked.replace(MARKER.encode(), b" \xff\xff")  # FF never occurs in UTF-8
+        kept = utf8.as_array(narrowed) != 0xFF
+        skip = int(self._has_dummy_prefix)
+        normalized = utf8.as_array(narrowed)[kept][skip:]
+        origins = np.array(offsets[:-1], np.int64)[kept][skip:]
+
+        rule_starts, firsts, sizes = np.unique(origins, return_index=True, return_counts=True)
+        rule_ends = np.maximum(np.append(rule_starts[1:], offsets[-1]), rule_starts)
+        rule = np.repeat(np.arange(len(sizes)), sizes)
+        step = np.arange(len(origins)) - firsts[rule]
+        copied = utf8.as_array(text).take(origins + step, mode="clip") == normalized
+        all_copied = np.bincount(rule, ~copied, len(sizes)) == 0
+        widths = rule_ends - rule_starts
+        for i in np.flatnonzero((widths > 1) & ~(all_copied & (widths == sizes))).tolist():
+            begin = int(rule_starts[i])
+            result = normalized[firsts[i] : firsts[i] + sizes[i]].tobytes()
+            low, high, all_copied[i] = self._surviving_part(text[begin : rule_ends[i]], result)
+            rule_starts[i], rule_ends[i] = begin + low, begin + high
+
+        exact = (all_copied & (rule_ends - rule_starts == sizes))[rule]
+        starts = rule_starts[rule] + step * exact
+        ends = np.where(exact, starts + 1, rule_ends[rule])
+        dummy = np.full(skip, offsets[0])
+        return Alignment(np.append(dummy, starts), np.append(dummy, ends))
+
+    def _find_surviving_part(self, source: bytes, result: bytes) -> tuple[int, int, bool]:
+        """A rule's range runs on over deleted text. Returns it without, and if it is a copy."""
+        characters = source.decode()
+        forms = {character: self.normalize(character) for character in set(characters)}
+        gone = "".join(character for character, form in forms.items() if not form)
+        kept = characters.rstrip(gone) or characters
+        collapsed = result == b" " and all(not form.strip() for form in forms.values())
+        high = len(kept.encode())
+        low = high - len(kept[-1].encode()) if collapsed else 0
+        return low, high, source[low:high] == result
+
+    def _decode(self, ids: Integers) -> bytes:
+        """The library would leave out control pieces and put U+FFFD for a stray byte."""
+        parts = []
+        for special, run in groupby(ids.tolist(), lambda i: self.processor.is_control(i)):
+            data = self.vocabulary.join(np.array(list(run)))
+            parts.append(
+                data.removeprefix(b" ") if self._has_dummy_prefix and not special else data
+            )
+        return b"".join(parts)

@@ -1,0 +1,93 @@
+"""Byte BPE through tiktoken."""
+
+import unicodedata
+from collections.abc import Mapping
+
+import numpy as np
+import tiktoken
+
+from inspector.backends.base import Backend, SpecialMatcher
+from inspector.backends.spans import CANNOT_TELL, Alignment, Spans, align, end_to_end
+from inspector.core import utf8
+from inspector.core.errors import TokenizerError, library_errors
+from inspector.core.tokenizer import TokenizerInfo
+from inspector.core.tokens import Integers
+from inspector.core.vocabulary import VocabularyTable
+
+
+def encoding_for_model(model: str) -> str | None:
+    try:
+        return tiktoken.encoding_name_for_model(model)
+    except KeyError:
+        return None
+
+
+class TiktokenBackend(Backend):
+    def __init__(
+        self,
+        label: str,
+        ranks: dict[bytes, int],
+        pattern: str,
+        special: Mapping[str, int],
+        nfc: bool = False,
+    ) -> None:
+        self.ranks, self.pattern, self.special, self.nfc = ranks, pattern, dict(special), nfc
+        token_bytes = {rank: data for data, rank in ranks.items()}
+        # tiktoken panics on both of these faults, the second only when the byte turns up.
+        if len(token_bytes) < len(ranks):
+            raise TokenizerError("two of its tokens have the same rank")
+        missing = [byte for byte in range(256) if bytes([byte]) not in ranks]
+        if missing:
+            raise TokenizerError(f"it has no token for the byte {missing[0]:02X}; is it cut short?")
+        for text, token_id in special.items():
+            token_bytes.setdefault(token_id, text.encode())
+        self.vocabulary = VocabularyTable(token_bytes, special=special.values())
+        self._matcher = SpecialMatcher(special)
+        with library_errors("tiktoken refuses it"):
+            self._encoding = tiktoken.Encoding(
+                label, pat_str=pattern, mergeable_ranks=ranks, special_tokens=self.special
+            )
+        self.info = TokenizerInfo(label, "tiktoken", "byte BPE", len(token_bytes))
+
+    def normalize(self, text: str) -> str:
+        return unicodedata.normalize("NFC", text) if self.nfc else text
+
+    def _normalized(self, text: bytes) -> bytes:
+        return self.normalize(text.decode()).encode() if self.nfc else text
+
+    def _encode_ids(self, text: bytes, match_special: bool) -> Integers:
+        return self._matcher.ids(self._normalized(text), match_special, self._plain_ids)
+
+    def _encode(self, text: bytes, match_special: bool) -> Spans:
+        normalized = self._normalized(text)
+        spans = self._matcher.spans(normalized, match_special, self._plain_spans)
+        if normalized == text:
+            return spans
+        alignment = align(text.decode(), self.normalize)
+        if alignment is None:
+            raise TokenizerError(CANNOT_TELL)
+        return alignment.project(spans)
+
+    def _plain_ids(self, text: bytes) -> Integers:
+        return self._encoding.encode_to_numpy(text.decode(), disallowed_special=())
+
+    def _plain_spans(self, text: bytes) -> Spans:
+        ids = self._plain_ids(text)
+        spans = end_to_end(ids, self.vocabulary.lengths[ids])
+        if len(ids) and spans.ends[-1] == len(text):
+            return spans
+        return self._around_skipped_text(spans, text)
+
+    def _around_skipped_text(self, spans: Spans, text: bytes) -> Spans:
+        """tiktoken silently drops whatever the pattern does not match."""
+        import regex
+
+        matched = np.array([m.span() for m in regex.finditer(self.pattern, text.decode())], int)
+        starts, ends = utf8.character_offsets(text)[matched.reshape(-1, 2)].T
+        kept = utf8.gather(starts, ends - starts)
+        if utf8.as_array(text)[kept].tobytes() != self.vocabulary.join(spans.ids):
+            raise TokenizerError(f"{CANNOT_TELL}: the split pattern skips some of the text")
+        return Alignment.of_positions(kept).project(spans)
+
+    def _decode(self, ids: Integers) -> bytes:
+        return self.vocabulary.join(ids)

@@ -1,0 +1,196 @@
+"""Any tokenizer.json, through Hugging Face's tokenizers."""
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import tokenizers
+
+from inspector.backends.base import Backend
+from inspector.backends.offset_repair import repair_offsets
+from inspector.backends.spans import Alignment, Spans, align, end_to_end
+from inspector.core import utf8
+from inspector.core.errors import library_errors
+from inspector.core.tokenizer import TokenizerInfo
+from inspector.core.tokens import Integers, Kind
+from inspector.core.vocabulary import VocabularyTable, check_largest_id, piece_to_bytes
+
+# Each call has one text, so the library's thread pool would only cost memory.
+os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
+
+_BYTE_PIECE = re.compile(r"<0x([0-9A-F]{2})>")
+_CONTROLS = [chr(code) for code in (*range(0x20), *range(0x7F, 0xA0))]
+
+
+def stage_steps(stage: Any) -> Iterator[dict[str, Any]]:
+    """The settings of a normalizer, pre-tokenizer or decoder, with sequences flattened."""
+    if stage is not None:
+        yield from _flatten(json.loads(stage.__getstate__()))
+
+
+def _flatten(settings: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    if settings.get("type") == "Sequence":
+        for steps in settings.values():
+            for step in steps if isinstance(steps, list) else ():
+                yield from _flatten(step)
+    else:
+        yield settings
+
+
+class TokenizersBackend(Backend):
+    def __init__(self, label: str, definition: str) -> None:
+        """`definition` is the text of a tokenizer.json."""
+        self.definition = definition
+        with library_errors("tokenizers refuses it"):
+            self.library = self._build()
+            self._steps = [
+                step
+                for stage in (self.library.normalizer, self.library.pre_tokenizer)
+                for step in stage_steps(stage)
+            ]
+            self.byte_level = any(step["type"] == "ByteLevel" for step in self._steps)
+            self.vocabulary = self._read_vocabulary()
+            prefix_ids, suffix_ids = self._added_ids()
+            self._prepare(self.library)
+        algorithm = "byte " * self.byte_level + type(self.library.model).__name__
+        size = len(self.vocabulary.ids())
+        self.info = TokenizerInfo(label, "tokenizers", algorithm, size, prefix_ids, suffix_ids)
+
+    def _build(self) -> Any:
+        library = tokenizers.Tokenizer.from_str(self.definition)
+        library.no_truncation()
+        library.no_padding()
+        if getattr(library.model, "dropout", None):
+            library.model.dropout = None
+        return library
+
+    def _prepare(self, library: Any) -> None:
+        """Remove two causes of wrong offsets. Neither changes an ID."""
+        library.post_processor = None  # it trims spaces off the offsets
+        if next(stage_steps(library.normalizer), {}).get("type") != "Precompiled":
+            return
+        # When this normalizer deletes the first character, it shifts all later offsets.
+        deleted = [c for c in _CONTROLS if library.normalizer.normalize_str(f"|{c}|") == "||"]
+        if deleted:
+            codes = "".join(f"\\x{{{ord(character):X}}}" for character in deleted)
+            early = tokenizers.normalizers.Replace(tokenizers.Regex(f"\\A[{codes}]+"), "")
+            library.normalizer = tokenizers.normalizers.Sequence([early, library.normalizer])
+
+    @cached_property
+    def _library_reading_special_as_text(self) -> Any:
+        # The switch is shared state, and two threads may encode at once.
+        library = self._build()
+        self._prepare(library)
+        library.encode_special_tokens = True
+        return library
+
+    def _library_for(self, match_special: bool) -> Any:
+        return self.library if match_special else self._library_reading_special_as_text
+
+    def _read_vocabulary(self) -> VocabularyTable:
+        ids = self.library.get_vocab(with_added_tokens=False)
+        check_largest_id(max(ids.values(), default=0))
+        pieces = {token_id: piece for piece, token_id in ids.items()}
+        token_bytes = self._spell_out(pieces)
+        added = self.library.get_added_tokens_decoder()
+        for token_id, token in added.items():
+            pieces[token_id], token_bytes[token_id] = token.content, token.content.encode()
+        special = [token_id for token_id, token in added.items() if token.special]
+        return VocabularyTable(token_bytes, pieces, special, self._unknown_ids(ids))
+
+    def _spell_out(self, pieces: dict[int, str]) -> dict[int, bytes]:
+        """The bytes of each piece, without the signs for the starts and ends of words."""
+        model = self.library.model
+        if prefix := getattr(model, "continuing_subword_prefix", None):
+            pieces = {i: piece.removeprefix(prefix) or piece for i, piece in pieces.items()}
+        if suffix := getattr(model, "end_of_word_suffix", None):
+            pieces = {i: piece.removesuffix(suffix) or piece for i, piece in pieces.items()}
+        if self.byte_level:
+            return {i: piece_to_bytes(piece) for i, piece in pieces.items()}
+        marker = self.space_marker or " "
+        spelled = {i: piece.replace(marker, " ").encode() for i, piece in pieces.items()}
+        for i, piece in pieces.items():
+            if piece.startswith("<0x") and (byte := _BYTE_PIECE.fullmatch(piece)):
+                spelled[i] = bytes.fromhex(byte[1])
+        return spelled
+
+    @cached_property
+    def space_marker(self) -> str | None:
+        for step in self._steps:
+            if step["type"] == "Metaspace":
+                return str(step["replacement"])
+            if step["type"] == "Replace" and step["content"] == "▁":
+                return "▁"
+        return None
+
+    def _unknown_ids(self, ids: dict[str, int]) -> list[int]:
+        model = self.library.model
+        if isinstance(model, tokenizers.models.Unigram):
+            # The model has no attribute for it, and parsing the whole file again is slow.
+            found = re.search(r'(?<!\\)"unk_id"\s*:\s*(\d+)', self.definition)
+            return [int(found[1])] if found else []
+        return [ids[model.unk_token]] if model.unk_token in ids else []
+
+    def _added_ids(self) -> tuple[tuple[int, ...], tuple[int, ...]]:
+        probe = tokenizers.Encoding()
+        probe.pad(1, pad_id=2**32 - 1)  # stands for the text: no real token has this ID
+        ids = self.library.post_process(probe).ids
+        middle = ids.index(2**32 - 1)
+        return tuple(ids[:middle]), tuple(ids[middle + 1 :])
+
+    def normalize(self, text: str) -> str:
+        if self.library.normalizer is None:
+            return text
+        # Between two digits, white space at the ends is not stripped and no prefix is added.
+        framed = self.library.normalizer.normalize_str(f"0{text}0")
+        return str(framed.replace(self.space_marker or " ", " ").strip(" ")[1:-1])
+
+    def _encode_ids(self, text: bytes, match_special: bool) -> Integers:
+        library = self._library_for(match_special)
+        (encoding,) = library.encode_batch_fast([text.decode()], add_special_tokens=False)
+        return np.array(encoding.ids, np.uint32)
+
+    def _encode(self, text: bytes, match_special: bool) -> Spans:
+        if self.byte_level and (spans := self._summed(self._encode_ids(text, match_special), text)):
+            return spans
+        library = self._library_for(match_special)
+        (encoding,) = library.encode_batch([text.decode()], add_special_tokens=False)
+        offsets = np.array(encoding.offsets, np.int64).reshape(-1, 2)
+        starts, ends = utf8.character_offsets(text)[offsets.T]
+        reported = Spans(np.array(encoding.ids, np.uint32), starts, ends)
+        return repair_offsets(reported, text, self.vocabulary, self.normalize)
+
+    @cached_property
+    def _has_byte(self) -> Integers:
+        singles = np.flatnonzero(self.vocabulary.lengths == 1)
+        present = np.zeros(256, np.uint8)
+        present[utf8.as_array(self.vocabulary.join(singles))] = 1
+        return present
+
+    def _summed(self, ids: Integers, text: bytes) -> Spans | None:
+        """Spans from the tokens' lengths, where their bytes account for the whole text."""
+        spelled, spans = self.vocabulary.join(ids), end_to_end(ids, self.vocabulary.lengths[ids])
+        if spelled == text:
+            return spans
+        if not len(ids) or (self.vocabulary.kinds[ids] == Kind.UNKNOWN).any():
+            return None
+        normalized = self.normalize(text.decode()).encode()
+        # A byte that the vocabulary lacks is dropped silently.
+        kept = np.flatnonzero(self._has_byte[utf8.as_array(normalized)])
+        if spelled != utf8.as_array(normalized)[kept].tobytes():
+            return None
+        spans = Alignment.of_positions(kept).project(spans)
+        if normalized == text:
+            return spans
+        alignment = align(text.decode(), self.normalize)
+        return alignment and alignment.project(spans)
+
+    def _decode(self, ids: Integers) -> bytes:
+        spelled = self.vocabulary.join(ids)
+        if not utf8.is_valid(spelled):
+            return spelled  # the library would put U+FFFD for the stray bytes
+        return str(self.library.decode(ids.tolist(), skip_special_tokens=False)).encode()

@@ -1,0 +1,40 @@
+"""`decode`: the text that some IDs stand for."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+from inspector.analysis.decoding import decode_with_each, parse_ids
+from inspector.cli import options, output
+from inspector.core.errors import InspectorError
+from inspector.core.textfile import read_stream
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("ids", nargs="*", metavar="ID", help="standard input if left out")
+    options.add_encoding(parser)
+    options.add_tokenizers(parser)
+    options.add_format(parser)
+
+
+def run(args: Namespace) -> int:
+    pasted = " ".join(args.ids)
+    if not args.ids:
+        pasted = read_stream(sys.stdin.buffer, "standard input", args.encoding).data.decode()
+    ids = parse_ids(pasted)
+    names, tokenizers = zip(*options.load_tokenizers(args), strict=True)
+    results = list(zip(names, decode_with_each(tokenizers, ids), strict=True))
+    problems = [decoded.problem for _, decoded in results if decoded.problem]
+    # Without -t, the question is which of the defaults can read these IDs.
+    if problems and (args.tokenizer or len(problems) == len(results)):
+        raise InspectorError(problems[0])
+    for problem in problems:
+        output.warn(problem)
+    texts = [(name, None if decoded.problem else decoded.text) for name, decoded in results]
+    if args.format == "json":
+        output.print_json(
+            {"tokenizer": name, "text": text, "bytes": decoded.data.hex(), "error": decoded.problem}
+            for (name, text), (_, decoded) in zip(texts, results, strict=True)
+        )
+    else:
+        output.print_rows(args.format, ["tokenizer", "text"], texts)
+    return 0

@@ -1,0 +1,78 @@
+"""The arguments that subcommands share, and what they stand for."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from inspector.cli.output import warn
+from inspector.core.errors import InspectorError, NeedsDownloadError
+from inspector.core.spec import TokenizerSpec
+from inspector.core.textfile import read_stream, read_text_file, typed_text
+from inspector.core.tokenizer import Tokenizer
+from inspector.sources import catalogue, resolve
+
+
+def add_tokenizers(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "-t",
+        "--tokenizer",
+        action="append",
+        help="a catalogue or OpenAI model name, a file, a folder or a hub ID (repeat it)",
+    )
+    parser.add_argument("--pattern", help="the split pattern of a rank file that is not known")
+
+
+def add_format(parser: ArgumentParser, *, csv: bool = True) -> None:
+    parser.add_argument("--format", choices=["table", "json", *["csv"] * csv], default="table")
+
+
+def add_encoding(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--encoding", default="utf-8", metavar="NAME", help="of files without a BOM (utf-8)"
+    )
+
+
+def add_text(parser: ArgumentParser) -> None:
+    parser.add_argument("file", nargs="?", metavar="FILE", help="standard input if left out")
+    parser.add_argument("--text", help="the text itself")
+    add_encoding(parser)
+
+
+def add_special(parser: ArgumentParser, *, adding: bool = True) -> None:
+    parser.add_argument(
+        "--special",
+        choices=["match", "text"],
+        default="match",
+        help="read strings such as <|endoftext|> as special tokens (match) or as plain text",
+    )
+    if adding:
+        parser.add_argument("--add-special", action="store_true", help="add BOS, EOS, CLS and SEP")
+
+
+def read_text(args: Namespace) -> bytes:
+    if args.text is not None:
+        if args.file:
+            raise InspectorError("give a FILE or --text, not both")
+        return typed_text(args.text, "--text")
+    if args.file in (None, "-"):
+        return bytes(read_stream(sys.stdin.buffer, "standard input", args.encoding).data)
+    return bytes(read_text_file(Path(args.file), args.encoding).data)
+
+
+def load_tokenizers(args: Namespace) -> list[tuple[str, Tokenizer]]:
+    """Each tokenizer with its name as given. Naming one is the request to download it."""
+    names = args.tokenizer or catalogue.default_names()
+    return [(name, _load(TokenizerSpec(name, pattern=args.pattern))) for name in names]
+
+
+def _load(spec: TokenizerSpec) -> Tokenizer:
+    try:
+        tokenizer = resolve.load(spec)
+    except NeedsDownloadError:
+        if sys.stderr.isatty():
+            warn(f"downloading {spec.name}…")
+        resolve.fetch(spec)
+        tokenizer = resolve.load(spec)
+    for note in tokenizer.info.notes:
+        warn(f"{spec.name}: {note}")
+    return tokenizer

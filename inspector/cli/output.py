@@ -1,0 +1,85 @@
+"""Printing results. No text of the user's can act on the terminal."""
+
+import json
+import os
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+
+from inspector.core.tokens import Kind, Token, Totals
+from inspector.core.visible import counted, printable, visible
+from inspector.storage.tables import Row, write_csv
+
+_BACKGROUNDS = (153, 223, 157, 218, 189)
+_UNKNOWN_BACKGROUND = 210
+
+
+def warn(message: str) -> None:
+    print(printable(message), file=sys.stderr)
+
+
+def print_json(results: Iterable[Mapping[str, object]], **more: object) -> None:
+    print(json.dumps({"results": list(results), **more}))
+
+
+def print_rows(output_format: str, header: Sequence[str], rows: Iterable[Row]) -> None:
+    """CSV, or a table for people. Cells are never cut short or wrapped."""
+    if output_format == "csv":
+        write_csv(sys.stdout, header, rows)
+        return
+    from rich.cells import cell_len
+
+    rows = list(rows)
+    numeric = [any(isinstance(r[i], int | float) for r in rows) for i in range(len(header))]
+    lines = [[_cell(value) for value in row] for row in [header, *rows]]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    for number, line in enumerate(lines):
+        padded = [
+            gap + cell if right else cell + gap
+            for cell, width, right in zip(line, widths, numeric, strict=True)
+            for gap in [" " * (width - cell_len(cell))]
+        ]
+        text = "  ".join(padded).rstrip()
+        print(text if number else _styled(text, "1"))
+
+
+def print_heading(text: str) -> None:
+    print(_styled(printable(text), "1"))
+
+
+def token_line(tokens: Iterable[Token]) -> str:
+    """The tokens in a row: in colours on a terminal, and with bars between them elsewhere."""
+    if not _has_colour():
+        return "|".join(visible(token.data) for token in tokens)
+    return "".join(_styled(visible(t.data), f"38;5;16;48;5;{_background(t)}") for t in tokens)
+
+
+def summary(name: str, totals: Totals) -> str:
+    parts = [f"{name}: {counted(totals.count, 'token')}"]
+    parts += [f"{totals.unknown:,} unknown"] * bool(totals.unknown)
+    parts += [f"{totals.special:,} special"] * bool(totals.special)
+    parts += ["drops text"] * bool(totals.losses) + ["changes text"] * bool(totals.changed)
+    return ", ".join(parts)
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:,.2f}"
+    return "" if value is None else printable(str(value))
+
+
+def _background(token: Token) -> int:
+    if token.kind == Kind.UNKNOWN:
+        return _UNKNOWN_BACKGROUND
+    return _BACKGROUNDS[token.index % len(_BACKGROUNDS)]
+
+
+def _has_colour() -> bool:
+    if not sys.stdout.isatty() or os.environ.get("NO_COLOR"):
+        return False
+    from rich.console import detect_legacy_windows
+
+    return not detect_legacy_windows()
+
+
+def _styled(text: str, codes: str) -> str:
+    return f"\x1b[{codes}m{text}\x1b[0m" if _has_colour() else text

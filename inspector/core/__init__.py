@@ -1,0 +1,1 @@
+"""The document, tokens and the Tokenizer protocol. Knows no tokenizer library and no Qt."""

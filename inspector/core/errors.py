@@ -1,0 +1,48 @@
+"""Errors whose message is meant for the user: one line that names the thing and the cause."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class InspectorError(Exception):
+    """Bad input or a failed request. Subclasses keep their fields in `args`, so they pickle."""
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
+class TokenizerError(InspectorError):
+    """A tokenizer cannot be loaded, or cannot encode this text."""
+
+
+class NeedsDownloadError(TokenizerError):
+    """The tokenizer is not on this machine, and the user has not asked to fetch it."""
+
+
+class BinaryFileError(InspectorError):
+    """The file is not text."""
+
+
+class UndecodableTextError(InspectorError):
+    """The file may be text, but not in the encoding that was tried."""
+
+
+@contextmanager
+def naming_file(name: object) -> Iterator[None]:
+    """Turn the system's error about a file into a message that names the file."""
+    try:
+        yield
+    except OSError as error:
+        raise InspectorError(f"{name}: {error.strerror or error}") from error
+
+
+@contextmanager
+def library_errors(doing: str) -> Iterator[None]:
+    """Turn a library's failure into a TokenizerError. A Rust panic is not an Exception."""
+    try:
+        yield
+    except (InspectorError, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:
+        cause = " ".join(str(error).split())[:200] or type(error).__name__
+        raise TokenizerError(f"{doing}: {cause}") from error

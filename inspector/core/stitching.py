@@ -1,0 +1,34 @@
+"""Finds where two tokenizations of overlapping text agree well enough to be joined."""
+
+import numpy as np
+
+from inspector.core.tokens import Tokens
+from inspector.core.utf8 import Text
+
+AGREEING_TOKENS = 8
+_CANDIDATES = 24
+
+
+def is_varied(text: Text) -> bool:
+    """False inside a run of digits, white space or one sign, where far-off text decides cuts."""
+    characters = set(text.decode(errors="ignore"))
+    return len(characters) > 2 and not all(c.isnumeric() or c.isspace() for c in characters)
+
+
+def find_anchor(
+    old: Tokens, new: Tokens, text: Text, *, last: bool, trust_runs: bool
+) -> tuple[int, int] | None:
+    """The indexes in `old` and `new` of the middle of the first or last run of equal tokens."""
+    if min(len(old), len(new)) < AGREEING_TOKENS:
+        return None
+    old_keys, new_keys = (tokens.starts << 31 | tokens.ends for tokens in (old, new))
+    partner = np.minimum(old_keys.searchsorted(new_keys), len(old) - 1)
+    equal = (old_keys[partner] == new_keys) & (old.ids[partner] == new.ids)
+    linked = np.cumsum(np.append(0, equal[:-1] & equal[1:] & (np.diff(partner) == 1)))
+    links = AGREEING_TOKENS - 1
+    runs = np.flatnonzero(linked[links:] - linked[:-links] == links)
+    for first in (runs[::-1] if last else runs)[:: len(runs) // _CANDIDATES + 1].tolist():
+        if trust_runs or is_varied(text[new.starts[first] : new.ends[first + links]]):
+            middle = first + AGREEING_TOKENS // 2
+            return int(partner[middle]), middle
+    return None

@@ -1,0 +1,100 @@
+"""Counts of a text, and positions in it, at a cost that does not grow with its size."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from inspector.core import utf8
+from inspector.core.tokens import Integers
+
+_CHUNK_BYTES = 8192
+_BYTES, _UNITS, _CHARACTERS, _WORDS, _LF, _CR, _CRLF = range(7)
+# UTF-16 units for each byte: none for a continuation, two for the start of an astral character.
+_UNITS_OF_BYTE = bytes([1] * 0x80 + [0] * 0x40 + [1] * 0x30 + [2] * 0x10)
+
+
+@dataclass(frozen=True, slots=True)
+class TextStats:
+    size: int
+    characters: int
+    words: int
+    lf: int
+    cr: int
+    crlf: int
+
+    @property
+    def lines(self) -> int:
+        return self.lf + self.crlf + 1
+
+    @property
+    def line_ends(self) -> str:
+        kinds = {"LF": self.lf, "CRLF": self.crlf, "CR": self.cr}
+        used = [name for name, count in kinds.items() if count]
+        return "Mixed" if len(used) > 1 else used[0] if used else "LF"
+
+
+class TextIndex:
+    """Running sums over chunks. A *unit* is the editor's position: UTF-16, with CRLF as one."""
+
+    def __init__(self, data: bytearray) -> None:
+        self._data = data
+        self._sums = np.cumsum([[0] * 7, *self._measure(0, len(data))], axis=0)
+
+    @property
+    def stats(self) -> TextStats:
+        size, _, characters, words, lf, cr, crlf = self._sums[-1].tolist()
+        return TextStats(size, characters, words, lf - crlf, cr - crlf, crlf)
+
+    @property
+    def units(self) -> int:
+        return int(self._sums[-1, _UNITS])
+
+    def update(self, start: int, old_end: int, shift: int) -> None:
+        """Follow an edit that has been made. It can change how its neighbours count."""
+        first = self._chunk(_BYTES, start - 1)
+        stop = min(self._chunk(_BYTES, old_end + 4) + 1, len(self._sums) - 1)
+        counts = self._measure(self._sums[first, _BYTES], self._sums[stop, _BYTES] + shift)
+        fresh = np.cumsum([self._sums[first].tolist(), *counts], axis=0)
+        rest = self._sums[stop + 1 :] + (fresh[-1] - self._sums[stop])
+        self._sums = np.concatenate([self._sums[:first], fresh, rest])
+
+    def unit_at(self, byte: int) -> int:
+        start, units = self._sums[self._chunk(_BYTES, byte), :2].tolist()
+        return int(units + self._weights(start, byte).sum())
+
+    def byte_at(self, unit: int) -> int:
+        if unit >= self.units:
+            return len(self._data)
+        chunk = self._chunk(_UNITS, unit)
+        start, units = self._sums[chunk, :2].tolist()
+        reached = np.cumsum(self._weights(start, self._sums[chunk + 1, _BYTES]))
+        return int(start + reached.searchsorted(unit - units, "right"))
+
+    def line_at(self, byte: int) -> int:
+        """The number of the line that holds this byte, from 1."""
+        sums = self._sums[self._chunk(_BYTES, byte)]
+        return int(sums[_LF]) + self._data.count(b"\n", sums[_BYTES], byte) + 1
+
+    def _chunk(self, column: int, position: int) -> int:
+        return max(0, int(self._sums[:, column].searchsorted(position, "right")) - 1)
+
+    def _weights(self, start: int, end: int) -> Integers:
+        chunk = self._data[start:end].replace(b"\r\n", b"\r\x80")
+        return utf8.as_array(chunk.translate(_UNITS_OF_BYTE))
+
+    def _measure(self, start: int, end: int) -> list[list[int]]:
+        data, rows = self._data, []
+        while start < end:
+            # Chunks may grow to twice the size, so that typing does not leave slivers.
+            stop = end if end - start < 2 * _CHUNK_BYTES else start + _CHUNK_BYTES
+            stop = utf8.character_end(data, stop)
+            stop += data[stop - 1 : stop + 1] == b"\r\n"
+            chunk, before = data[start:stop], data[utf8.character_start(data, start - 1) : start]
+            characters = int(np.count_nonzero(utf8.as_array(chunk) & 0xC0 != 0x80))
+            words = len(utf8.word_starts(before + chunk)) - len(utf8.word_starts(before))
+            ends = [chunk.count(b"\n"), chunk.count(b"\r"), chunk.count(b"\r\n")]
+            rows.append(
+                [len(chunk), int(self._weights(start, stop).sum()), characters, words, *ends]
+            )
+            start = stop
+        return rows

@@ -1,0 +1,60 @@
+"""The one protocol behind which every tokenizer stands."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from inspector.core.tokens import Integers, Tokens
+from inspector.core.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True, slots=True)
+class ChatFormat:
+    """A model's chat template, with the special-token variables that it may use."""
+
+    template: str
+    variables: tuple[tuple[str, str], ...] = ()  # such as ("bos_token", "<s>")
+    tool_template: str | None = None  # some models have another one for calls with tools
+
+
+@dataclass(frozen=True, slots=True)
+class TokenizerInfo:
+    label: str
+    library: str
+    algorithm: str
+    size: int
+    prefix_ids: tuple[int, ...] = ()  # added before the text when it is sent: BOS, CLS
+    suffix_ids: tuple[int, ...] = ()  # and after it: EOS, SEP
+    notes: tuple[str, ...] = ()  # lasting warnings, shown with every result
+    chat: ChatFormat | None = None
+
+    @property
+    def added_count(self) -> int:
+        return len(self.prefix_ids) + len(self.suffix_ids)
+
+
+class Tokenizer(Protocol):
+    """Text is always UTF-8 bytes. Failures are TokenizerErrors."""
+
+    info: TokenizerInfo
+
+    @property
+    def vocabulary(self) -> Vocabulary: ...
+
+    def encode(self, text: bytes, match_special: bool = True) -> Tokens:
+        """The library's IDs for the whole text, with exact spans. Nothing is added."""
+
+    def encode_ids(self, text: bytes, match_special: bool = True) -> Integers:
+        """The same IDs without spans: faster, and other threads run meanwhile."""
+
+    def decode(self, ids: Sequence[int]) -> bytes:
+        """The text for these IDs. It is not valid UTF-8 if they stop inside a character."""
+
+    def normalize(self, text: str) -> str:
+        """The text as the normalizer leaves it, without space markers."""
+
+
+def with_added(tokens: Tokens, info: TokenizerInfo, text_length: int) -> Tokens:
+    """The tokens as they are sent: between BOS and EOS, where the tokenizer adds those."""
+    before, after = Tokens.added(info.prefix_ids, 0), Tokens.added(info.suffix_ids, text_length)
+    return Tokens.join([before, tokens, after])

@@ -1,0 +1,135 @@
+"""A tokenization as arrays, and single tokens for display."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Integers = NDArray[np.integer[Any]]
+
+
+class Kind(IntEnum):
+    ORDINARY = 0
+    PARTIAL = 1  # its bytes are not whole characters
+    SPECIAL = 2
+    UNKNOWN = 3
+
+    @property
+    def key(self) -> str:
+        """The word for this kind in JSON and CSV."""
+        return self.name.lower()
+
+
+# One byte of marks per token: its Kind in the low bits, and these flags.
+KIND_BITS = 0b11
+CHANGED = 4  # the text under the token is not the token's bytes
+AFTER_GAP = 8  # the text before the token is under no token
+AFTER_LOSS = 16  # what went missing there is more than the space between two words
+MARK_VALUES = 32
+
+
+@dataclass(frozen=True, slots=True)
+class Tokens:
+    """IDs with their spans in bytes. Starts and ends never decrease."""
+
+    ids: Integers
+    starts: Integers
+    ends: Integers
+    marks: Integers
+
+    @classmethod
+    def of(cls, ids: ArrayLike, starts: ArrayLike, ends: ArrayLike, marks: ArrayLike) -> "Tokens":
+        return cls(
+            np.asarray(ids, np.uint32),
+            np.asarray(starts, np.int64),
+            np.asarray(ends, np.int64),
+            np.asarray(marks, np.uint8),
+        )
+
+    @classmethod
+    def added(cls, ids: Sequence[int], position: int) -> "Tokens":
+        """Special tokens with empty spans, such as a BOS."""
+        spans = [position] * len(ids)
+        return cls.of(ids, spans, spans, [Kind.SPECIAL] * len(ids))
+
+    @classmethod
+    def join(cls, parts: Sequence["Tokens"]) -> "Tokens":
+        if len(parts) < 2:
+            return parts[0] if parts else NO_TOKENS
+        columns = zip(*((p.ids, p.starts, p.ends, p.marks) for p in parts), strict=True)
+        return cls(*(np.concatenate(column) for column in columns))
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __getitem__(self, which: slice | NDArray[Any]) -> "Tokens":
+        return Tokens(self.ids[which], self.starts[which], self.ends[which], self.marks[which])
+
+    def shifted(self, distance: int) -> "Tokens":
+        return Tokens(self.ids, self.starts + distance, self.ends + distance, self.marks)
+
+    def within(self, start: int, end: int) -> slice:
+        """The tokens that share a byte with this range, and the empty ones that start in it."""
+        first = min(self.ends.searchsorted(start, "right"), self.starts.searchsorted(start))
+        return slice(int(first), max(int(first), int(self.starts.searchsorted(end))))
+
+    def cuts(self) -> Integers:
+        """The ends of the non-empty spans."""
+        return np.unique(self.ends[self.ends > self.starts])
+
+
+NO_TOKENS = Tokens.of([], [], [], [])
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    """One token with all that a person wants to see of it. Make only those that are shown."""
+
+    id: int | None
+    piece: str
+    data: bytes
+    start: int
+    end: int
+    kind: Kind
+    changed: bool
+    index: int
+
+
+@dataclass(frozen=True, slots=True)
+class Totals:
+    """What a count consists of, and whether it is low because text was lost."""
+
+    count: int = 0
+    unknown: int = 0
+    special: int = 0
+    changed: int = 0
+    gaps: int = 0
+    losses: int = 0
+
+    @classmethod
+    def from_histogram(cls, marks: Integers, dropped_tail: int) -> "Totals":
+        """`marks[m]` tokens have the marks m, and `dropped_tail` bytes follow the last token."""
+        value = np.arange(MARK_VALUES)
+        return cls(
+            count=int(marks.sum()),
+            unknown=int(marks[value & KIND_BITS == Kind.UNKNOWN].sum()),
+            special=int(marks[value & KIND_BITS == Kind.SPECIAL].sum()),
+            changed=int(marks[value & CHANGED > 0].sum()),
+            gaps=int(marks[value & AFTER_GAP > 0].sum()) + (dropped_tail > 0),
+            losses=int(marks[value & AFTER_LOSS > 0].sum()) + (dropped_tail > 0),
+        )
+
+    @classmethod
+    def of(cls, tokens: Tokens, text_length: int) -> "Totals":
+        tail = text_length - (int(tokens.ends[-1]) if len(tokens) else 0)
+        return cls.from_histogram(np.bincount(tokens.marks, minlength=MARK_VALUES), tail)
+
+    def plus_added(self, count: int) -> "Totals":
+        return replace(self, count=self.count + count)
+
+    @property
+    def lossy(self) -> bool:
+        return bool(self.unknown or self.losses)

@@ -1,0 +1,33 @@
+"""Spellings of text in which nothing hides, and nothing acts on a terminal or a label."""
+
+import re
+
+from inspector.core.utf8 import Text, spell
+
+SPACE_SIGNS = {" ": "·", "\t": "→", "\n": "↵", "\r": "␍", "\xa0": "⍽"}
+_CONTROLS = "\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff"
+_INVISIBLE = "\xad\u061c\u1680\u180e\u2000-\u200f\u202f\u205f-\u206f\u3000\ufeff\ufff9-\ufffc"
+_ACTIVE = re.compile(f"[{_CONTROLS}]")
+_HIDDEN = re.compile(f"[ \xa0{_CONTROLS}{_INVISIBLE}]")
+
+
+def _sign(match: re.Match[str]) -> str:
+    character = match.group()
+    if character in SPACE_SIGNS:
+        return SPACE_SIGNS[character]
+    return chr(0x2400 + ord(character)) if character < " " else f"‹{ord(character):04X}›"
+
+
+def visible(text: str | Text) -> str:
+    r"""One line that shows every character and stray byte: `·the↵`, `‹200B›`, `\xF0\x9F`."""
+    return _HIDDEN.sub(_sign, text if isinstance(text, str) else spell(text))
+
+
+def printable(text: str) -> str:
+    """One line in which only control characters are replaced: for names and messages."""
+    return _ACTIVE.sub(_sign, text)
+
+
+def counted(number: int, noun: str) -> str:
+    """`1 token`, `1,200 tokens`."""
+    return f"{number:,} {noun}" + ("" if number == 1 else "s")

@@ -1,0 +1,27 @@
+"""CSV in which users' text stays text."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from typing import TextIO
+
+Row = Sequence[str | int | float | None]
+
+
+def write_csv(stream: TextIO, header: Sequence[str], rows: Iterable[Row]) -> None:
+    """A text cell that a spreadsheet would run as a formula gets a leading apostrophe."""
+    writer = csv.writer(stream)
+    writer.writerow(map(_inert, header))
+    writer.writerows(map(_inert, row) for row in rows)
+
+
+def csv_bytes(header: Sequence[str], rows: Iterable[Row]) -> bytes:
+    """For a file. Without the BOM, Excel would not read it as UTF-8."""
+    stream = io.StringIO()
+    write_csv(stream, header, rows)
+    return stream.getvalue().encode("utf-8-sig", errors="backslashreplace")
+
+
+def _inert(cell: object) -> object:
+    risky = isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r"))
+    return f"'{cell}" if risky else cell

@@ -1,0 +1,1 @@
+"""The processes that keep tokenizer libraries away from the window."""

@@ -1,0 +1,147 @@
+"""The process behind one pane: it holds the text, gets edits and returns changed tokens."""
+
+import contextlib
+import os
+import queue
+import sys
+import threading
+import time
+from dataclasses import dataclass
+
+import numpy as np
+
+from inspector.core.blocks import Splice
+from inspector.core.errors import InspectorError, NeedsDownloadError
+from inspector.core.incremental import (
+    PIECE_BYTES,
+    WHOLE_TEXT_BYTES,
+    IncrementalTokens,
+    encode_range,
+)
+from inspector.core.spec import TokenizerSpec
+from inspector.core.tokenizer import Tokenizer
+from inspector.core.tokens import Integers, Tokens
+from inspector.sources.resolve import load
+from inspector.workers import messages
+from inspector.workers.channel import Inbox, Send
+
+PAUSE_SECONDS = 0.3
+_REPORT_SECONDS = 0.1
+
+
+def serve(inbox: Inbox, send: Send, spec: TokenizerSpec) -> None:
+    sys.setswitchinterval(0.001)  # a key must not wait for the confirming thread
+    try:
+        tokenizer = load(spec)
+    except InspectorError as error:
+        send(messages.LoadFailed(str(error), isinstance(error, NeedsDownloadError)))
+        return
+    send(messages.Loaded(tokenizer.info, tokenizer.vocabulary))
+    _LiveWorker(tokenizer, inbox, send).run()
+
+
+@dataclass(frozen=True)
+class _Confirmed:
+    number: int
+    outcome: Tokens | InspectorError | None  # None: the stitched tokens were right
+
+
+class _LiveWorker:
+    def __init__(self, tokenizer: Tokenizer, inbox: Inbox, send: Send) -> None:
+        self._tokenizer, self._inbox, self._send = tokenizer, inbox, send
+        self._tokens = IncrementalTokens(tokenizer, bytearray(), True)
+        self._number = self._missing_bytes = 0
+        self._halted = True  # until there is a text, and after a failure
+        self._paused = self._unconfirmed = self._confirming = False
+
+    def run(self) -> None:
+        while True:
+            try:
+                self._step()
+            except InspectorError as error:
+                old = self._tokens
+                self._tokens = IncrementalTokens(self._tokenizer, old.text, old.match_special)
+                self._halted, self._unconfirmed = True, False
+                self._send(messages.EncodeFailed(self._number, str(error)))
+
+    def _step(self) -> None:
+        waiting = self._halted or self._paused or self._missing_bytes
+        if not (self._tokens.complete or waiting) and self._inbox.empty():
+            self._advance()
+            return
+        due = self._unconfirmed and not self._confirming
+        try:
+            self._handle(self._inbox.get(timeout=PAUSE_SECONDS if due else None))
+        except queue.Empty:
+            self._start_confirming()
+
+    def _handle(self, message: object) -> None:
+        match message:
+            case messages.NewText(number, size, match_special):
+                self._tokens = IncrementalTokens(self._tokenizer, bytearray(), match_special)
+                self._number, self._missing_bytes = number, size
+                self._halted = self._paused = self._unconfirmed = False
+            case messages.TextPart(data):
+                is_first = not self._tokens.text
+                self._tokens.text += data
+                self._missing_bytes -= len(data)
+                if is_first and self._missing_bytes:
+                    self._preview(messages.Look(0, PIECE_BYTES // 2))
+            case messages.Edited(number, edit):
+                self._number, self._halted = number, False
+                self._report([self._tokens.edit(edit)])
+            case messages.Look():
+                self._preview(message)
+            case messages.Pause(paused):
+                self._paused = paused
+            case _Confirmed(number, outcome):
+                self._confirming = False
+                if number == self._number:
+                    self._settle(outcome)
+
+    def _advance(self) -> None:
+        is_first = not len(self._tokens.blocks)
+        splices = [self._tokens.advance()]
+        until = time.monotonic() + _REPORT_SECONDS * (not is_first)
+        while not self._tokens.complete and self._inbox.empty() and time.monotonic() < until:
+            splices.append(self._tokens.advance())
+        self._report(splices)
+
+    def _report(self, splices: list[Splice]) -> None:
+        complete = self._tokens.complete
+        self._unconfirmed = complete and len(self._tokens.text) <= WHOLE_TEXT_BYTES
+        settled = complete and not self._unconfirmed
+        self._send(messages.Update(self._number, splices, complete, settled))
+
+    def _preview(self, look: messages.Look) -> None:
+        text, match_special = self._tokens.text, self._tokens.match_special
+        with contextlib.suppress(InspectorError):  # the count will meet it and report it
+            tokens = encode_range(self._tokenizer, text, look.start, look.end, match_special)
+            self._send(messages.Preview(self._number, look, tokens))
+
+    def _start_confirming(self) -> None:
+        """Stitching can miss, so the library has the last word once typing pauses."""
+        self._unconfirmed, self._confirming = False, True
+        now = self._tokens
+        snapshot = (self._number, bytes(now.text), now.match_special, now.blocks.ids())
+        threading.Thread(target=self._confirm, args=snapshot, daemon=True).start()
+
+    def _confirm(self, number: int, text: bytes, match_special: bool, stitched: Integers) -> None:
+        if sys.platform == "linux":  # elsewhere this would slow the whole process
+            os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), 19)
+        outcome: Tokens | InspectorError | None = None
+        try:
+            same = np.array_equal(self._tokenizer.encode_ids(text, match_special), stitched)
+            if not same and number == self._number:
+                outcome = self._tokenizer.encode(text, match_special)
+        except InspectorError as error:
+            outcome = error
+        self._inbox.put(_Confirmed(number, outcome))
+
+    def _settle(self, outcome: Tokens | InspectorError | None) -> None:
+        if isinstance(outcome, InspectorError):
+            raise outcome
+        splices = [] if outcome is None else [Splice(0, len(self._tokens.blocks), outcome)]
+        for splice in splices:
+            self._tokens.blocks.apply(splice)
+        self._send(messages.Update(self._number, splices, complete=True, settled=True))

@@ -1,0 +1,77 @@
+"""What the window and a live worker say to each other. The window numbers its requests."""
+
+from dataclasses import dataclass
+
+from inspector.core.blocks import Splice
+from inspector.core.document import Edit
+from inspector.core.tokenizer import TokenizerInfo
+from inspector.core.tokens import Tokens
+from inspector.core.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True)
+class NewText:
+    """A text of `size` bytes follows in TextParts."""
+
+    number: int
+    size: int
+    match_special: bool
+
+
+@dataclass(frozen=True)
+class TextPart:
+    data: bytes
+
+
+@dataclass(frozen=True)
+class Edited:
+    number: int
+    edit: Edit
+
+
+@dataclass(frozen=True)
+class Look:
+    """This range is on screen, and the count has not reached it."""
+
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Pause:
+    paused: bool
+
+
+@dataclass(frozen=True)
+class Loaded:
+    info: TokenizerInfo
+    vocabulary: Vocabulary
+
+
+@dataclass(frozen=True)
+class LoadFailed:
+    message: str
+    needs_download: bool
+
+
+@dataclass(frozen=True)
+class Update:
+    number: int
+    splices: list[Splice]
+    complete: bool  # the tokens cover the whole text
+    settled: bool = False  # and nothing is left to confirm
+
+
+@dataclass(frozen=True)
+class Preview:
+    number: int
+    look: Look
+    tokens: Tokens
+
+
+@dataclass(frozen=True)
+class EncodeFailed:
+    """The worker has no tokens now, and starts again at the next edit."""
+
+    number: int
+    message: str

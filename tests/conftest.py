@@ -1,0 +1,72 @@
+"""Every test gets its own user folder, and none can reach OpenAI."""
+
+import json
+import os
+import shutil
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from inspector.cli import app
+from inspector.sources import resolve
+from tests.support import shared_file
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("INSPECTOR_HOME", str(tmp_path_factory.mktemp("home")))
+    monkeypatch.setenv("TIKTOKEN_CACHE_DIR", str(tmp_path_factory.mktemp("tiktoken")))
+    monkeypatch.setenv("INSPECTOR_OPENAI_URL", "offline://nowhere")
+
+
+@pytest.fixture
+def openai_cache():
+    """Puts cl100k_base and o200k_base into this test's tiktoken cache."""
+    for file in shared_file("tiktoken-cache").iterdir():
+        shutil.copyfile(file, Path(os.environ["TIKTOKEN_CACHE_DIR"], file.name))
+    yield
+    resolve.load.cache_clear()
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def results(self):
+        return json.loads(self.out)["results"]
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch, tmp_path):
+    """Runs a subcommand in this process: `cli("encode", "--text", "a", stdin=b"")`."""
+
+    def run(command, *arguments, stdin=b""):
+        piped = tmp_path / ".stdin"
+        piped.write_bytes(stdin)
+        with piped.open(encoding="utf-8") as stream:
+            monkeypatch.setattr(sys, "stdin", stream)
+            try:
+                status = app.run(command, [str(argument) for argument in arguments])
+            except SystemExit as exit_:
+                status = exit_.code
+        piped.unlink()
+        return Outcome(status, *capsys.readouterr())
+
+    return run
