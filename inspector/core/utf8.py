@@ -45,7 +45,8 @@ def character_offsets(data: Text) -> Integers:
 def gather(starts: Integers, lengths: Integers) -> Integers:
     """The positions in all these ranges, one range after another."""
     before = np.cumsum(lengths) - lengths
-    return np.repeat(starts - before, lengths) + np.arange(int(lengths.sum()))
+    positions: Integers = np.repeat(starts - before, lengths) + np.arange(int(lengths.sum()))
+    return positions
 
 
 def word_starts(data: Text) -> Integers:

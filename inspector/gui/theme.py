@@ -1,0 +1,165 @@
+"""Colours and fonts. Painting code asks `colors()` each time, so a new theme is just a repaint."""
+
+from dataclasses import dataclass, fields
+from functools import cache
+from string import Template
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalette
+from PySide6.QtWidgets import QApplication
+
+from inspector.core.locations import resource
+from inspector.core.tokens import Kind
+
+TEXT_PIXELS = 13
+_MONO_FAMILIES = ("Menlo", "Cascadia Mono", "Consolas", "DejaVu Sans Mono", "Noto Sans Mono")
+
+
+@dataclass(frozen=True)
+class Colors:
+    dark: bool
+    window: QColor
+    card: QColor
+    inset: QColor  # a quiet fill on a card
+    border: QColor
+    text: QColor
+    muted: QColor
+    faint: QColor
+    accent: QColor
+    accent_soft: QColor
+    on_accent: QColor
+    good: QColor
+    warning: QColor
+    warning_soft: QColor
+    danger: QColor
+    danger_soft: QColor
+    unknown: QColor
+    special: QColor
+    tokens: tuple[QColor, ...]  # neighbours differ along blue-yellow, which nearly all eyes see
+    tokenizers: tuple[QColor, ...]
+
+    def token(self, index: int, kind: int = Kind.ORDINARY) -> QColor:
+        if kind >= Kind.SPECIAL:
+            return self.unknown if kind == Kind.UNKNOWN else self.special
+        return self.tokens[index % len(self.tokens)]
+
+
+def _colors(dark: bool, tokens: str, tokenizers: str, **named: str) -> Colors:
+    return Colors(
+        dark=dark,
+        tokens=tuple(map(QColor, tokens.split())),
+        tokenizers=tuple(map(QColor, tokenizers.split())),
+        **{name: QColor(value) for name, value in named.items()},
+    )
+
+
+LIGHT = _colors(
+    dark=False,
+    window="#f3f4f7",
+    card="#ffffff",
+    inset="#f1f3f7",
+    border="#d9dde5",
+    text="#1b2130",
+    muted="#5f6981",
+    faint="#97a0b3",
+    accent="#3b5bdb",
+    accent_soft="#e3e9ff",
+    on_accent="#ffffff",
+    good="#087f5b",
+    warning="#9a5b00",
+    warning_soft="#fff3d6",
+    danger="#c0271d",
+    danger_soft="#fde7e4",
+    unknown="#f4978e",
+    special="#c3c9d6",
+    tokens="#c5ddfd #ffe0ad #ddd2fb #cdeec0 #fbd0e6 #f5efa8",
+    tokenizers="#3b5bdb #d9730d #0c8f6a #b5308a #2aa3d6 #8a6d00 #7048c8 #5c677d",
+)
+DARK = _colors(
+    dark=True,
+    window="#14161c",
+    card="#1d2029",
+    inset="#272b37",
+    border="#343948",
+    text="#e8ebf2",
+    muted="#a0a9bd",
+    faint="#727b90",
+    accent="#8da2ff",
+    accent_soft="#2b3358",
+    on_accent="#11152a",
+    good="#5fd3a5",
+    warning="#f0b95c",
+    warning_soft="#3d3119",
+    danger="#ff8f85",
+    danger_soft="#442323",
+    unknown="#a3342c",
+    special="#5a6275",
+    tokens="#264b7c #6b4a1c #4d3c85 #2b5a34 #6d3259 #57571c",
+    tokenizers="#7d95ff #f2a04a #3ecf9e #ec7cc4 #62c9f5 #d9c04a #b195f7 #a7b1c5",
+)
+_current = LIGHT
+
+
+def colors() -> Colors:
+    return _current
+
+
+@cache
+def _mono_family() -> str:
+    installed = (family for family in _MONO_FAMILIES if QFontDatabase.hasFamily(family))
+    return next(installed, QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family())
+
+
+def mono_font(pixels: int = TEXT_PIXELS) -> QFont:
+    font = QFont(_mono_family())
+    font.setPixelSize(pixels)
+    font.setKerning(False)
+    for ligatures in ("liga", "calt"):  # they would hide cuts inside => and the like
+        font.setFeature(QFont.Tag(ligatures), 0)
+    return font
+
+
+def ui_font(pixels: int = TEXT_PIXELS, *, bold: bool = False) -> QFont:
+    font = QGuiApplication.font()
+    font.setPixelSize(pixels)
+    font.setBold(bold)
+    return font
+
+
+def apply_theme(choice: str) -> None:
+    """`choice` is light, dark or system. An explicit palette works on every desktop."""
+    global _current
+    system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    wanted = DARK if choice == "dark" or (choice == "system" and system_is_dark) else LIGHT
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    if wanted is _current and app.styleSheet():
+        return
+    _current = wanted
+    if not app.styleSheet():
+        app.setStyle("Fusion")
+        app.setFont(ui_font())
+    app.setPalette(_palette(wanted))
+    values = {field.name: getattr(wanted, field.name) for field in fields(wanted)}
+    names = {name: value.name() for name, value in values.items() if isinstance(value, QColor)}
+    sheet = Template(resource("style.qss").read_text(encoding="utf-8"))
+    app.setStyleSheet(sheet.substitute(names, icons=resource("icons").as_posix()))
+
+
+def _palette(c: Colors) -> QPalette:
+    palette, role = QPalette(c.card, c.window), QPalette.ColorRole
+    for color, roles in (
+        (c.text, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)),
+        (c.text, (role.HighlightedText,)),
+        (c.card, (role.Base, role.Button, role.ToolTipBase)),
+        (c.window, (role.Window,)),
+        (c.inset, (role.AlternateBase,)),
+        (c.accent_soft, (role.Highlight,)),
+        (c.accent, (role.Link, role.Accent)),
+        (c.faint, (role.PlaceholderText,)),
+    ):
+        for each in roles:
+            palette.setColor(each, color)
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, c.faint)
+    return palette
