@@ -1,0 +1,21 @@
+"""Charts that take plain data, follow the theme, and can be saved as figures."""
+
+from inspector.gui.widgets.charts.bars import BarChart, Bars
+from inspector.gui.widgets.charts.chart import Chart
+from inspector.gui.widgets.charts.figure import FIGURE_FILTERS, figure_bytes
+from inspector.gui.widgets.charts.heat_map import HeatMap
+from inspector.gui.widgets.charts.histogram import Histogram
+from inspector.gui.widgets.charts.lines import Line, LineChart, Mark
+
+__all__ = [
+    "FIGURE_FILTERS",
+    "BarChart",
+    "Bars",
+    "Chart",
+    "HeatMap",
+    "Histogram",
+    "Line",
+    "LineChart",
+    "Mark",
+    "figure_bytes",
+]

@@ -1,0 +1,122 @@
+"""The strokes that all charts share. A canvas has its own colours, so a figure can be light."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
+
+from inspector.core.visible import printable
+from inspector.gui.theme import Colors, ui_font
+
+LEFT = Qt.AlignmentFlag.AlignLeft
+RIGHT = Qt.AlignmentFlag.AlignRight
+CENTER = Qt.AlignmentFlag.AlignHCenter
+LINE = 20  # the height of a line of labels
+LABEL_PIXELS = 12
+_SWATCH = 10
+_LEGEND_GAP = 16
+
+
+@dataclass(frozen=True)
+class Swatch:
+    """An entry of a legend."""
+
+    label: str
+    color: QColor
+    hatched: bool = False
+
+
+def text_width(text: str, font: QFont | None = None) -> float:
+    return QFontMetricsF(font or ui_font(LABEL_PIXELS)).horizontalAdvance(printable(text)) + 1
+
+
+def mixed(first: QColor, second: QColor, share: float) -> QColor:
+    """`share` of the way from the first colour to the second."""
+    return QColor(
+        round(first.red() + (second.red() - first.red()) * share),
+        round(first.green() + (second.green() - first.green()) * share),
+        round(first.blue() + (second.blue() - first.blue()) * share),
+    )
+
+
+def legend_places(labels: Sequence[str], width: float) -> list[QRectF]:
+    """Where each entry of a legend goes, in as many lines as it takes."""
+    places, x, y = [], 0.0, 0.0
+    for label in labels:
+        size = min(_SWATCH + 5 + text_width(label), width)
+        if x and x + size > width:
+            x, y = 0, y + LINE
+        places.append(QRectF(x, y, size, LINE))
+        x += size + _LEGEND_GAP
+    return places
+
+
+def legend_height(labels: Sequence[str], width: float) -> float:
+    return legend_places(labels, width)[-1].bottom() + 4 if labels else 0
+
+
+@dataclass(frozen=True)
+class Canvas:
+    painter: QPainter
+    width: float
+    height: float
+    colors: Colors
+    exposed: QRectF  # what lies outside need not be drawn
+
+    def series_color(self, index: int) -> QColor:
+        return self.colors.tokenizers[index % len(self.colors.tokenizers)]
+
+    def text(
+        self,
+        box: QRectF,
+        text: str,
+        align: Qt.AlignmentFlag = LEFT,
+        color: QColor | None = None,
+        font: QFont | None = None,
+    ) -> None:
+        """One line of plain text, cut short with an ellipsis if need be."""
+        font = font or ui_font(LABEL_PIXELS)
+        shown = QFontMetricsF(font).elidedText(
+            printable(text), Qt.TextElideMode.ElideRight, box.width() + 1
+        )
+        self.painter.setFont(font)
+        self.painter.setPen(color or self.colors.muted)
+        flags = align | Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignAbsolute
+        self.painter.drawText(box, flags.value | Qt.TextFlag.TextDontClip.value, shown)
+
+    def line(self, line: QLineF, color: QColor, width: float = 1, *, dashed: bool = False) -> None:
+        style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+        self.painter.setPen(QPen(color, width, style))
+        self.painter.drawLine(line)
+
+    def box(self, box: QRectF, color: QColor, radius: float = 2, *, hatched: bool = False) -> None:
+        self.painter.setPen(Qt.PenStyle.NoPen)
+        self.painter.setBrush(mixed(self.colors.card, color, 0.2) if hatched else color)
+        self.painter.drawRoundedRect(box, radius, radius)
+        if hatched:
+            self.hatch(box, color)
+            self.outline(box.adjusted(0.5, 0.5, -0.5, -0.5), color, 1, radius)
+
+    def outline(self, box: QRectF, color: QColor, width: float = 1.5, radius: float = 3) -> None:
+        self.painter.setPen(QPen(color, width))
+        self.painter.setBrush(Qt.BrushStyle.NoBrush)
+        self.painter.drawRoundedRect(box, radius, radius)
+
+    def hatch(self, box: QRectF, color: QColor, step: int = 5) -> None:
+        """Lines rather than a brush pattern, which would be a bitmap in SVG and PDF."""
+        width, height = box.width(), box.height()
+        for reach in range(step, int(width + height), step):
+            start = box.left() + max(0, reach - height), box.top() + min(reach, height)
+            end = box.left() + min(reach, width), box.top() + max(0, reach - width)
+            self.line(QLineF(*start, *end), color)
+
+    def legend(self, swatches: Sequence[Swatch], top: float = 0) -> float:
+        """Draws it and returns its height."""
+        labels = [swatch.label for swatch in swatches]
+        for swatch, place in zip(swatches, legend_places(labels, self.width), strict=True):
+            place.translate(0, top)
+            square = QRectF(place.left(), place.center().y() - _SWATCH / 2, _SWATCH, _SWATCH)
+            self.box(square, swatch.color, hatched=swatch.hatched)
+            self.text(place.adjusted(_SWATCH + 5, 0, 0, 0), swatch.label, color=self.colors.text)
+        return legend_height(labels, self.width)

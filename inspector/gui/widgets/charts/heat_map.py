@@ -1,0 +1,220 @@
+"""A grid of shaded cells: a labelled table, or thousands of small squares."""
+
+import math
+from collections.abc import Callable, Collection, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QPointF, QRectF, QSize, Signal
+from PySide6.QtGui import QColor, QImage, QMouseEvent
+
+from inspector.gui.theme import Colors, ui_font
+from inspector.gui.widgets.charts.axes import Format, plain
+from inspector.gui.widgets.charts.bars import LOSSY_LABEL
+from inspector.gui.widgets.charts.canvas import (
+    CENTER,
+    LINE,
+    RIGHT,
+    Canvas,
+    Swatch,
+    legend_height,
+    mixed,
+    text_width,
+)
+from inspector.gui.widgets.charts.chart import Chart, Item
+
+_ROW = 22
+_HEADER = 26
+_GRID = (-1, -1)  # the key of the box that holds all cells
+_SCALE_STEPS = 5
+# Both ramps change steadily in lightness, so they survive printing in grey.
+_LIGHT_RAMP = ("#f4f8e8", "#b9e2c4", "#58b7c6", "#2c74b3", "#232f7e")
+_DARK_RAMP = ("#252b3d", "#27497a", "#2a7f9b", "#62bf9e", "#e3efa0")
+
+
+def shade(share: float, colors: Colors) -> QColor:
+    ramp = _DARK_RAMP if colors.dark else _LIGHT_RAMP
+    place = min(max(share, 0), 1) * (len(ramp) - 1)
+    step = min(int(place), len(ramp) - 2)
+    return mixed(QColor(ramp[step]), QColor(ramp[step + 1]), place - step)
+
+
+class HeatMap(Chart):
+    """An item is (row, column)."""
+
+    header_clicked = Signal(int)  # a column, or -1 for the names of the rows
+
+    _values = np.zeros((0, 0))
+
+    def set_data(
+        self,
+        rows: Sequence[str],
+        columns: Sequence[str],
+        values: ArrayLike,
+        *,
+        value_format: Format = plain,
+        describe: Callable[[int, int], str] | None = None,
+        lossy: Collection[Item] = (),
+        bold: Collection[Item] = (),
+        corner: str = "",
+        log: bool = False,
+        reverse: bool = False,
+        dense: bool = False,
+        classes: Sequence[str] = (),
+        ordered: bool = True,
+    ) -> None:
+        """NaN is an empty cell. `reverse` shades low values most.
+
+        A `dense` map has square cells without text; label only some rows and columns. With
+        `classes`, each value is an index into them; unless `ordered`, they get unrelated colours.
+        """
+        self._rows, self._columns, self._corner = rows, columns, corner
+        self._values = np.asarray(values, float).reshape(len(rows), len(columns))
+        self._format, self._describe, self._lossy, self._bold = value_format, describe, lossy, bold
+        self._dense, self._classes, self._ordered = dense, classes, ordered
+        known = self._values[np.isfinite(self._values)]
+        known = known[known > 0] if log else known
+        self._range = (float(known.min()), float(known.max())) if known.size else (1.0, 1.0)
+        self._log, self._reverse = log, reverse
+        self.data_changed()
+
+    def describe(self, item: Item) -> str:
+        if self._describe:
+            return self._describe(*item)
+        return f"{self._rows[item[0]]}, {self._columns[item[1]]}: {self._label(item)}"
+
+    def needed_height(self, width: float) -> float:
+        if not self._values.size:
+            return 0
+        top = legend_height(self._legend_labels(), width) + _HEADER
+        pitch = (width - self._left(width)) / len(self._columns) if self._dense else _ROW
+        return top + len(self._rows) * pitch + 1
+
+    def figure_size(self) -> QSize:
+        widest = max(map(text_width, self._columns), default=0) + 30 if self._values.size else 0
+        width = 560 if self._dense else max(560, round(180 + widest * self._values.shape[1]))
+        return QSize(width, round(self.needed_height(width)))
+
+    def box_of(self, item: Item) -> QRectF | None:
+        rows, columns = self._values.shape
+        if _GRID not in self._boxes or not (0 <= item[0] < rows and 0 <= item[1] < columns):
+            return None
+        return self._cell(self._boxes[_GRID], item)
+
+    def item_at(self, point: QPointF) -> Item | None:
+        item = self._place(point)
+        return item if item and self.box_of(item) else None
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        item, grid = self._place(event.position()), self._boxes.get(_GRID)
+        if item and grid and grid.top() - _HEADER <= event.position().y() < grid.top():
+            self.header_clicked.emit(min(max(item[1], -1), len(self._columns) - 1))
+        else:
+            super().mousePressEvent(event)
+
+    def draw(self, canvas: Canvas) -> dict[Item, QRectF]:
+        if not self._values.size:
+            return {}
+        top, left = canvas.legend(self._swatches(canvas)) + _HEADER, self._left(canvas.width)
+        height = self.needed_height(canvas.width) - top - 1
+        grid = QRectF(left, top, canvas.width - left - 1, height)
+        if self._dense:
+            self._draw_dense(canvas, grid)
+        else:
+            self._draw_table(canvas, grid)
+        return {_GRID: grid}
+
+    def _draw_dense(self, canvas: Canvas, grid: QRectF) -> None:
+        distinct, places = np.unique(self._values, return_inverse=True)
+        palette = np.array([self._color(canvas, value).rgb() for value in distinct], np.uint32)
+        # Enlarged here, because viewers of SVG and PDF would blur one pixel per cell.
+        pixels = palette[places].reshape(self._values.shape).repeat(8, 0).repeat(8, 1)
+        image = QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGB32)
+        canvas.painter.drawImage(grid, image.copy())
+        for row, name in enumerate(self._rows):
+            if name:
+                y = self._cell(grid, (row, 0)).center().y()
+                canvas.text(QRectF(0, y - LINE / 2, grid.left() - 6, LINE), name, RIGHT)
+        for column, name in enumerate(self._columns):
+            if name:
+                x = self._cell(grid, (0, column)).left()
+                canvas.text(QRectF(x, grid.top() - LINE, canvas.width - x, LINE), name)
+
+    def _draw_table(self, canvas: Canvas, grid: QRectF) -> None:
+        ink, heavy, header = canvas.colors.text, ui_font(12, bold=True), grid.top() - _HEADER
+        canvas.text(QRectF(0, header, grid.left() - 8, _HEADER), self._corner, RIGHT, ink, heavy)
+        for column, name in enumerate(self._columns):
+            box = self._cell(grid, (0, column))
+            canvas.text(QRectF(box.left(), header, box.width(), _HEADER), name, CENTER, ink, heavy)
+        for row, name in enumerate(self._rows):
+            band = QRectF(0, grid.top() + row * _ROW, canvas.width, _ROW)
+            if band.intersects(canvas.exposed):
+                canvas.text(QRectF(0, band.top(), grid.left() - 8, _ROW), name, RIGHT, ink)
+                for column in range(len(self._columns)):
+                    self._draw_cell(canvas, grid, (row, column))
+
+    def _draw_cell(self, canvas: Canvas, grid: QRectF, item: Item) -> None:
+        box, fill = (
+            self._cell(grid, item).adjusted(1, 1, -1, -1),
+            self._color(canvas, self._values[item]),
+        )
+        ink, font = (
+            QColor("#10131c" if _is_light(fill) else "#ffffff"),
+            ui_font(12, bold=item in self._bold),
+        )
+        canvas.box(box, fill, 3)
+        if item in self._lossy:
+            canvas.hatch(box, mixed(fill, ink, 0.4))
+            margin = max(0, box.width() - text_width(self._label(item), font) - 8) / 2
+            canvas.box(box.adjusted(margin, 2, -margin, -2), fill)
+        canvas.text(box, self._label(item), CENTER, ink, font)
+
+    def _color(self, canvas: Canvas, value: float) -> QColor:
+        if math.isnan(value):
+            return canvas.colors.inset
+        if self._classes and not self._ordered:
+            return canvas.series_color(int(value))
+        if self._classes:
+            return shade(value / max(len(self._classes) - 1, 1), canvas.colors)
+        low, high = self._range
+        if self._log:
+            value, low, high = (math.log(max(each, low)) for each in (value, low, high))
+        share = (value - low) / (high - low) if high > low else float(self._reverse)
+        return shade(1 - share if self._reverse else share, canvas.colors)
+
+    def _scale(self) -> dict[str, float]:
+        """The entries of the legend, with their values. A class without a name has none."""
+        if self._classes:
+            return {name: index for index, name in enumerate(self._classes) if name}
+        steps = (np.geomspace if self._log else np.linspace)(*self._range, _SCALE_STEPS)
+        return {self._format(step): step for step in steps.tolist()}
+
+    def _legend_labels(self) -> list[str]:
+        return [*self._scale(), *[LOSSY_LABEL] * bool(self._lossy)]
+
+    def _swatches(self, canvas: Canvas) -> list[Swatch]:
+        scale = [Swatch(name, self._color(canvas, value)) for name, value in self._scale().items()]
+        return scale + [Swatch(LOSSY_LABEL, canvas.colors.muted, True)] * bool(self._lossy)
+
+    def _label(self, item: Item) -> str:
+        value = float(self._values[item])
+        return "–" if math.isnan(value) else self._format(value)
+
+    def _left(self, width: float) -> float:
+        corner = text_width(self._corner, ui_font(12, bold=True))
+        return min(max(corner, *map(text_width, self._rows)) + 10, width * 0.4)
+
+    def _cell(self, grid: QRectF, item: Item) -> QRectF:
+        width, height = grid.width() / len(self._columns), grid.height() / len(self._rows)
+        return QRectF(grid.left() + item[1] * width, grid.top() + item[0] * height, width, height)
+
+    def _place(self, point: QPointF) -> Item | None:
+        if _GRID not in self._boxes:
+            return None
+        first = self._cell(self._boxes[_GRID], (0, 0))
+        offset = point - first.topLeft()
+        return math.floor(offset.y() / first.height()), math.floor(offset.x() / first.width())
+
+
+def _is_light(color: QColor) -> bool:
+    return 0.3 * color.red() + 0.59 * color.green() + 0.11 * color.blue() > 135

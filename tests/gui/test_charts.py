@@ -1,0 +1,117 @@
+"""The shared charts: what is under the pointer, the keyboard, and saved figures."""
+
+import math
+from xml.etree import ElementTree
+
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QImage
+
+from inspector.gui.theme import LIGHT
+from inspector.gui.widgets.charts import (
+    BarChart,
+    Bars,
+    HeatMap,
+    Histogram,
+    Line,
+    LineChart,
+    Mark,
+    figure_bytes,
+)
+from inspector.gui.widgets.charts.axes import Axis
+
+
+def shown(qtbot, chart):
+    qtbot.addWidget(chart)
+    chart.resize(500, 300)
+    chart.grab()
+    return chart
+
+
+def click(qtbot, chart, item):
+    qtbot.mouseClick(chart, Qt.MouseButton.LeftButton, pos=chart.box_of(item).center().toPoint())
+
+
+def bar_chart():
+    chart = BarChart("Bars")
+    series = [Bars("a", [4, 2]), Bars("<b>", [1, None], 1, [True, False])]
+    chart.set_data(["Thai", "Amharic"], series, title="Tokens", reference=1)
+    return chart
+
+
+def test_ticks_are_round():
+    assert Axis.linear(0, 97).ticks == (0, 20, 40, 60, 80, 100)
+    assert Axis.linear(0, 0.3).ticks == (0, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3)
+    assert Axis.linear(0, 2, whole=True).ticks == (0, 1, 2)
+    assert Axis.logarithmic(256, 150_000).ticks == (1000, 10_000, 100_000)
+    assert Axis.logarithmic(1, 100).share(10) == pytest.approx(0.5)
+
+
+def test_a_bar_is_as_long_as_its_value(qtbot):
+    chart = shown(qtbot, bar_chart())
+    image = chart.grab().toImage()
+
+    def length(item):
+        y = round(chart.box_of(item).center().y())
+        return sum(image.pixelColor(x, y) == LIGHT.tokenizers[0] for x in range(image.width()))
+
+    assert length((0, 0)) == pytest.approx(2 * length((1, 0)), abs=3)
+    assert length((0, 0)) > 300
+    assert chart.describe((0, 1)) == "Thai\n<b>: 1\nunknown or dropped text"
+
+
+def test_the_keyboard_reaches_every_bar(qtbot):
+    chart = shown(qtbot, bar_chart())
+    for _ in range(9):
+        qtbot.keyClick(chart, Qt.Key.Key_Down)
+    with qtbot.waitSignal(chart.activated) as signal:
+        qtbot.keyClick(chart, Qt.Key.Key_Return)
+    assert signal.args == [1, 1]
+    assert chart.accessibleDescription() == "Amharic\n<b>: –"
+
+
+def test_a_bin_is_clicked_even_when_empty(qtbot):
+    chart = Histogram("Lengths")
+    chart.set_data(["1", "2", "3"], [5000, 0, 1], x_title="Bytes", y_title="Tokens", log=True)
+    shown(qtbot, chart)
+    with qtbot.waitSignal(chart.bin_clicked) as signal:
+        click(qtbot, chart, (0, 1))
+    assert signal.args == [1]
+    assert chart.describe((0, 0)) == "Bytes: 1\nTokens: 5,000"
+
+
+def test_a_log_axis_spaces_powers_evenly(qtbot):
+    chart = LineChart("Curve")
+    lines = [Line("a", [(10, 1), (100, 2), (1000, 3)]), Line("b", [(100, 7)], 1)]
+    chart.set_data(lines, log_x=True, marks=[Mark("y", y=2), Mark("x", x=50), Mark("p", 20, 9)])
+    shown(qtbot, chart)
+    first, second, third = (chart.box_of((0, index)).center() for index in range(3))
+    assert second.x() - first.x() == pytest.approx(third.x() - second.x())
+    assert chart.describe(chart.item_at(second)) == "100\na: 2\nb: 7"
+
+
+def test_a_heat_map_tells_cells_from_headers(qtbot):
+    chart = HeatMap("Map")
+    chart.set_data(["x", "y"], ["a", "b"], [[1, 2], [math.nan, 4]], lossy={(0, 1)}, log=True)
+    shown(qtbot, chart)
+    with qtbot.waitSignal(chart.clicked) as cell:
+        click(qtbot, chart, (1, 0))
+    above = chart.box_of((0, 1)).center().toPoint() - QPoint(0, 22)
+    with qtbot.waitSignal(chart.header_clicked) as header:
+        qtbot.mouseClick(chart, Qt.MouseButton.LeftButton, pos=above)
+    assert (cell.args, header.args, chart.describe((1, 0))) == ([1, 0], [1], "y, a: –")
+
+
+@pytest.mark.parametrize("kind", [BarChart, HeatMap, Histogram, LineChart])
+def test_a_chart_without_data_has_no_items(qtbot, kind):
+    assert shown(qtbot, kind("Empty")).box_of((0, 0)) is None
+
+
+def test_figures_are_fit_for_print(qtbot):
+    chart = shown(qtbot, bar_chart())
+    image = QImage.fromData(figure_bytes(chart, ".png", "Title", "Caption"))
+    assert round(image.dotsPerMeterX() * 0.0254) == 300
+    assert image.width() > 2000
+    texts = set(ElementTree.fromstring(figure_bytes(chart, ".svg", "A & B")).itertext())
+    assert {"A & B", "<b>", "Amharic"} <= texts
+    assert figure_bytes(chart, ".pdf").startswith(b"%PDF")
