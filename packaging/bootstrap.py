@@ -42,11 +42,22 @@ def say(message: str) -> None:
     print(f"bootstrap: {message}", file=sys.stderr, flush=True)
 
 
-def step(*command: object) -> None:
+def agrees(question: str) -> bool:
+    if not (sys.stdin.isatty() and sys.stderr.isatty()):
+        return False
+    say(f"{question} [y/N]")
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
+
+
+def succeeds(*command: object) -> bool:
     """Keeps off standard input and output, which belong to the command that follows."""
     words = [str(word) for word in command]
-    if subprocess.call(words, stdin=subprocess.DEVNULL, stdout=sys.stderr):
-        sys.exit(f"bootstrap: this step failed: {' '.join(words)}")
+    return subprocess.call(words, stdin=subprocess.DEVNULL, stdout=sys.stderr) == 0
+
+
+def step(*command: object) -> None:
+    if not succeeds(*command):
+        sys.exit(f"bootstrap: this step failed: {' '.join(map(str, command))}")
 
 
 def missing_packages(names: "list[str]") -> "list[str]":
@@ -67,15 +78,16 @@ def install_system_packages(names: "list[str]") -> None:
     if not missing:
         return
     install = f"apt-get update; apt-get install -y --no-install-recommends {missing}"
+    command = ["env", "DEBIAN_FRONTEND=noninteractive", "sh", "-c", install]
     if os.geteuid() == 0:
         say(f"installing {missing}")
-        step("env", "DEBIAN_FRONTEND=noninteractive", "sh", "-c", install)
-        return
-    say(f"system packages are missing. This installs them:\n  sudo sh -c '{install}'")
-    if sys.stdin.isatty() and sys.stderr.isatty():
-        say("run it now? [y/N]")
-        if sys.stdin.readline().strip().lower() in ("y", "yes"):
-            step("sudo", "sh", "-c", install)
+    else:
+        say(f"system packages are missing. This installs them:\n  sudo sh -c '{install}'")
+        if not agrees("run it now?"):
+            return
+        command.insert(0, "sudo")
+    if not succeeds(*command):  # subcommands work without them
+        say("they could not be installed, so the window may not start")
 
 
 def install_environment(extra: str) -> None:

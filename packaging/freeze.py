@@ -1,0 +1,99 @@
+"""Build the standalone executable: a folder and its archive, or a single file."""
+
+import argparse
+import platform
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import icons
+
+from inspector import APP_NAME, COMMAND, __version__
+from inspector.core.errors import InspectorError
+from inspector.sources import catalogue, openai_files
+
+HERE = Path(__file__).resolve().parent
+WORK = HERE.parent / "build"
+SYSTEM = {"win32": "windows", "darwin": "macos"}.get(sys.platform, sys.platform)
+RELEASE = f"{COMMAND}-{__version__}-{SYSTEM}-{platform.machine().lower()}"
+
+
+def fetch_openai_files(folder: Path) -> None:
+    folder.mkdir(parents=True)
+    for entry in catalogue.entries():
+        if entry.origin == "openai" and not (folder / entry.file).exists():
+            data = openai_files.read_local(entry) or openai_files.download(entry)
+            (folder / entry.file).write_bytes(data)
+
+
+def run_pyinstaller(form: str, staging: Path) -> None:
+    command = [sys.executable, "-m", "PyInstaller", str(HERE / f"{COMMAND}.spec")]
+    command += ["--log-level=WARN", f"--workpath={WORK}", f"--distpath={staging / 'dist'}"]
+    if subprocess.call([*command, "--", form, str(staging)]):
+        raise InspectorError("PyInstaller failed")
+
+
+def assemble_folder(staging: Path, folder: Path) -> None:
+    if SYSTEM == "macos":
+        folder.mkdir()
+        shutil.move(staging / "dist" / f"{APP_NAME}.app", folder)
+        (folder / COMMAND).symlink_to(f"{APP_NAME}.app/Contents/MacOS/{COMMAND}")
+    else:
+        shutil.move(staging / "dist" / COMMAND, folder)
+    shutil.copy(staging / "LICENCES.txt", folder)
+    if SYSTEM == "linux":
+        icons.write_icon_theme(folder / "share" / "icons" / "hicolor")
+        (folder / "share" / "applications").mkdir()
+        shutil.copy(HERE / "linux" / f"{COMMAND}.desktop", folder / "share" / "applications")
+        shutil.copy(HERE / "linux" / "install-desktop-entry.sh", folder)
+
+
+def make_archive(folder: Path) -> Path:
+    kind = "zip" if SYSTEM == "windows" else "gztar"  # a zip would lose the symbolic links
+    return Path(shutil.make_archive(str(folder.parent / RELEASE), kind, folder.parent, folder.name))
+
+
+def build(dist: Path, onefile: bool, with_openai: bool) -> list[Path]:
+    staging = WORK / "staging"
+    shutil.rmtree(staging, ignore_errors=True)
+    (staging / "resources").mkdir(parents=True)
+    if with_openai:
+        fetch_openai_files(staging / "resources" / "tokenizers" / "openai")
+    run_pyinstaller("onefile" if onefile else "folder", staging)
+    dist.mkdir(parents=True, exist_ok=True)
+    if onefile:
+        (program,) = (staging / "dist").iterdir()
+        return [Path(shutil.move(program, dist / f"{RELEASE}{program.suffix}"))]
+    folder = dist / COMMAND
+    if folder.exists():
+        shutil.rmtree(folder)
+    assemble_folder(staging, folder)
+    return [folder, make_archive(folder)]
+
+
+def megabytes(path: Path) -> float:
+    files = (file for file in (path, *path.rglob("*")) if file.is_file() and not file.is_symlink())
+    return sum(file.stat().st_size for file in files) / 1e6
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="bootstrap.py build", description=__doc__)
+    parser.add_argument("--onefile", action="store_true", help="a single file, slower to start")
+    parser.add_argument(
+        "--with-openai",
+        action="store_true",
+        help="fetch cl100k_base and o200k_base from OpenAI into the bundle",
+    )
+    options = parser.parse_args()
+    print(f"Building {RELEASE}, which takes a minute or two", flush=True)
+    try:
+        made = build(HERE.parent / "dist", options.onefile, options.with_openai)
+    except (InspectorError, OSError) as error:
+        sys.exit(f"build: {error}")
+    for path in made:
+        print(f"{megabytes(path):6.1f} MB  {path}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,13 @@
+"""Runs in each process of the executable, before main.py."""
+
+import os
+import sys
+
+# A windowed program on Windows has no standard streams, and libraries write to them regardless.
+for _name in ("stdout", "stderr"):
+    if getattr(sys, _name) is None:
+        setattr(sys, _name, open(os.devnull, "w", encoding="utf-8"))  # noqa: PTH123, SIM115
+
+if sys.platform == "linux":
+    # Stands in for PyInstaller's hook, which loads Qt into every worker and subcommand.
+    os.environ["QT_PLUGIN_PATH"] = f"{vars(sys)['_MEIPASS']}/PySide6/Qt/plugins"
