@@ -6,6 +6,7 @@ usage: python3 packaging/bootstrap.py COMMAND [ARGUMENT...]
   test    run the tests; the arguments are pytest's
   build   make the standalone executable (see `build --help`)
   bench   run the benchmarks
+  system  only install the Debian or Ubuntu packages that those need
 """
 
 import hashlib
@@ -110,6 +111,10 @@ def install_environment(extra: str) -> None:
 def main(arguments: "list[str]") -> int:
     if sys.version_info < (3, 11):  # noqa: UP036 (any Python may start this file)
         sys.exit(f"bootstrap: Python 3.11 or newer is needed, and this is {sys.version.split()[0]}")
+    if arguments == ["system"]:
+        needed = {name for _, packages, _ in COMMANDS.values() for name in packages.split()}
+        install_system_packages(sorted(needed))
+        return 0
     if not arguments or arguments[0] not in COMMANDS:
         asked = arguments in (["-h"], ["--help"])
         print(__doc__, file=sys.stdout if asked else sys.stderr)

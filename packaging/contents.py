@@ -15,9 +15,10 @@ ROOT = Path(__file__).resolve().parent.parent
 Item = tuple[str, str, str]  # PyInstaller's name in the bundle, source and type
 
 # Libraries import these if they are installed, and the app uses none of them.
-UNUSED_MODULES = """_pytest gguf hf_xet hypothesis IPython jsonschema kernels mistral_common mypy
-    numpy.f2py numpy.testing PIL pkg_resources psutil pydoc_data pytest readline safetensors
-    setuptools tkinter torch transformers typer PySide6.QtNetwork PySide6.QtOpenGL"""
+UNUSED_MODULES = """_pytest attr attrs gguf hf_xet hypothesis IPython jsonschema kernels
+    mistral_common mypy numpy.f2py numpy.testing PIL pkg_resources psutil pydoc_data pytest
+    readline safetensors setuptools tkinter torch transformers typer
+    PySide6.QtNetwork PySide6.QtOpenGL"""
 
 # The window paints widgets without OpenGL, reads only PNG and SVG, and is in English.
 _UNUSED_QT = re.compile(
@@ -39,6 +40,15 @@ def app_modules() -> list[str]:
     """All of them, since subcommands, workers and pages are imported by name."""
     files = (path.relative_to(ROOT).with_suffix("") for path in ROOT.glob("inspector/**/*.py"))
     return sorted(".".join(file.parts).removesuffix(".__init__") for file in files)
+
+
+def package_versions() -> Iterator[tuple[str, str]]:
+    """Some libraries look up their own version, or another's, as they are imported."""
+    for package in licences.libraries():
+        if package.name.replace("-", "_") not in UNUSED_MODULES.split():
+            for file in package.files or []:
+                if file.match("*.dist-info/METADATA") and len(file.parts) == 2:
+                    yield str(package.locate_file(file)), file.parts[0]
 
 
 def is_unused_qt(name: str) -> bool:

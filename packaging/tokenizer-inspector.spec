@@ -1,4 +1,4 @@
-"""PyInstaller's recipe. freeze.py runs it, and passes `folder` or `onefile`."""
+"""PyInstaller's recipe. freeze.py runs it, with `folder` or `onefile` and a staging folder."""
 
 import sys
 from pathlib import Path
@@ -17,7 +17,10 @@ form, staging = sys.argv[1], Path(sys.argv[2])
 analysis = Analysis(
     [str(ROOT / "main.py")],
     pathex=[str(ROOT)],
-    datas=[(str(folder / "resources"), "inspector/resources") for folder in (ROOT, staging)],
+    datas=[
+        *((str(folder / "resources"), "inspector/resources") for folder in (ROOT, staging)),
+        *contents.package_versions(),
+    ],
     hiddenimports=[*contents.app_modules(), "tiktoken_ext", "tiktoken_ext.openai_public"],
     excludes=contents.UNUSED_MODULES.split(),
     runtime_hooks=[str(ROOT / "packaging" / "runtime_hook.py")],

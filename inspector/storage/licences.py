@@ -35,13 +35,12 @@ class Notice:
 def notices() -> list[Notice]:
     if resource(STORED).exists():
         return [Notice(**row) for row in json.loads(resource(STORED).read_bytes())["notices"]]
-    licence, requirements = _project()
     return [
-        Notice("Program", f"{APP_NAME} {__version__}", "MIT", licence),
+        Notice("Program", f"{APP_NAME} {__version__}", "MIT", _project()[0]),
         *_runtime(),
         *_vocabularies(),
         *_data(),
-        *map(_library, _distributions(requirements)),
+        *map(_library, libraries()),
     ]
 
 
@@ -103,10 +102,10 @@ def _data() -> Iterator[Notice]:
             yield Notice("Data", folder.as_posix(), "", read(path))
 
 
-def _distributions(requirements: Iterable[str]) -> list[metadata.Distribution]:
-    """The installed packages that these requirements bring, directly or not."""
+def libraries() -> list[metadata.Distribution]:
+    """The installed packages that the app requires, directly or not, apart from Qt's."""
     found: dict[str, metadata.Distribution] = {}
-    waiting = list(requirements)
+    waiting = _project()[1]
     while waiting:
         needed = Requirement(waiting.pop())
         name = canonicalize_name(needed.name)
