@@ -1,11 +1,13 @@
 """What the backends for real libraries share."""
 
-import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Self
 
 import numpy as np
 
+from inspector.backends.added_tokens import AddedToken
 from inspector.backends.spans import Spans, mark
 from inspector.core.errors import TokenizerError, library_errors
 from inspector.core.tokenizer import TokenizerInfo
@@ -41,6 +43,27 @@ class Backend(ABC):
         with library_errors(f"{self.info.label} cannot decode these IDs"):
             return self._decode(np.asarray(ids, np.uint32))
 
+    def add_note(self, note: str) -> None:
+        self.info = replace(self.info, notes=(*self.info.notes, note))
+
+    def with_tokens(self, tokens: Sequence[AddedToken]) -> Self:
+        """A copy that also has these tokens, or this tokenizer itself if it has them all."""
+        with library_errors("its added tokens do not fit"):
+            copy = self._with_tokens(tokens) if tokens else self
+        copy.info = replace(self.info, size=copy.info.size)
+        return copy
+
+    def with_pattern(self, pattern: str) -> Self:
+        """A copy with another split pattern. Where there is none to replace, the same one."""
+        return self
+
+    @abstractmethod
+    def id_of(self, piece: str) -> int | None:
+        """The ID of an added token or a piece."""
+
+    @abstractmethod
+    def _with_tokens(self, tokens: Sequence[AddedToken]) -> Self: ...
+
     @abstractmethod
     def normalize(self, text: str) -> str: ...
 
@@ -52,43 +75,3 @@ class Backend(ABC):
 
     @abstractmethod
     def _decode(self, ids: Integers) -> bytes: ...
-
-
-class SpecialMatcher:
-    """Cuts a text at special-token strings, so that the parts are encoded one by one."""
-
-    def __init__(self, ids: Mapping[str, int]) -> None:
-        self._ids = {text.encode(): token_id for text, token_id in ids.items() if text}
-        longest_first = sorted(self._ids, key=len, reverse=True)
-        self._pattern = re.compile(b"|".join(map(re.escape, longest_first)) or b"(?!)")
-
-    def parts(self, text: bytes, match: bool) -> Iterator[tuple[int, int, int | None]]:
-        """The start, end and special ID (None for plain text) of each part."""
-        position = 0
-        for found in self._pattern.finditer(text) if match else ():
-            if position < found.start():
-                yield position, found.start(), None
-            position = found.end()
-            yield found.start(), position, self._ids[found.group()]
-        if position < len(text) or not text:
-            yield position, len(text), None
-
-    def ids(self, text: bytes, match: bool, encode: Callable[[bytes], Integers]) -> Integers:
-        return np.concatenate(
-            [
-                encode(text[start:end]) if special is None else np.array([special])
-                for start, end, special in self.parts(text, match)
-            ]
-        )
-
-    def spans(self, text: bytes, match: bool, encode: Callable[[bytes], Spans]) -> Spans:
-        parts, verbatim = [], True
-        for start, end, special in self.parts(text, match):
-            if special is None:
-                plain = encode(text[start:end])
-                verbatim &= plain.verbatim
-                parts.append((plain.ids, plain.starts + start, plain.ends + start))
-            else:
-                parts.append((np.array([special]), np.array([start]), np.array([end])))
-        ids, starts, ends = (np.concatenate(column) for column in zip(*parts, strict=True))
-        return Spans(ids, starts, ends, verbatim)

@@ -1,28 +1,50 @@
 """BPE and Unigram through sentencepiece."""
 
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby
+from typing import Self
 
 import numpy as np
 import sentencepiece
 from sentencepiece.sentencepiece_model_pb2 import ModelProto
 
-from inspector.backends.base import Backend, SpecialMatcher
+from inspector.backends.added_tokens import AddedToken, SpecialMatcher
+from inspector.backends.base import Backend
 from inspector.backends.spans import CANNOT_TELL, Alignment, Spans, end_to_end
 from inspector.core import utf8
 from inspector.core.errors import TokenizerError, library_errors
 from inspector.core.tokenizer import TokenizerInfo
 from inspector.core.tokens import Integers, Kind
-from inspector.core.vocabulary import VocabularyTable
+from inspector.core.vocabulary import VocabularyTable, check_largest_id
 
 MARKER = "▁"
 _ALGORITHMS = {1: "Unigram", 2: "BPE", 3: "words", 4: "characters"}
 _Piece = ModelProto.SentencePiece
 
 
+def build_model(
+    pieces: Iterable[tuple[str, float, int]],
+    algorithm: str,
+    byte_fallback: bool,
+    **normalizer: object,
+) -> bytes:
+    """A model file from each piece with its score and type, and the normalizer's settings."""
+    proto = ModelProto(
+        trainer_spec={"model_type": algorithm, "byte_fallback": byte_fallback},
+        normalizer_spec=normalizer,
+    )
+    for piece, score, kind in pieces:
+        proto.pieces.add(piece=piece, score=score, type=kind)
+    return bytes(proto.SerializeToString())
+
+
 class SentencePieceBackend(Backend):
-    def __init__(self, label: str, model: bytes) -> None:
-        with library_errors("it is not a whole SentencePiece model"):
+    def __init__(self, label: str, model: bytes, added: Sequence[AddedToken] = ()) -> None:
+        """The text is cut at the control pieces, and at `added`, which are pieces of the model."""
+        self.added = tuple(added)
+        with library_errors("this SentencePiece model is damaged or cut short"):
             self.proto = ModelProto.FromString(model)
         # These two come last in the file, and a file without them would load all the same.
         if not (self.proto.HasField("trainer_spec") and self.proto.HasField("normalizer_spec")):
@@ -34,9 +56,12 @@ class SentencePieceBackend(Backend):
         token_bytes = {i: piece.replace(MARKER, " ").encode() for i, piece in pieces.items()}
         for i in np.flatnonzero(types == _Piece.BYTE).tolist():
             token_bytes[i] = bytes.fromhex(pieces[i][3:5])
+        token_bytes |= {token.id: token.content.encode() for token in added if token.id is not None}
         control = np.flatnonzero(types == _Piece.CONTROL).tolist()
         self.vocabulary = VocabularyTable(token_bytes, pieces, control, [self.processor.unk_id()])
-        self._matcher = SpecialMatcher({pieces[i]: i for i in control})
+        self._matcher = SpecialMatcher(
+            [*(AddedToken(pieces[i], i, special=True) for i in control), *added]
+        )
         self._has_dummy_prefix = bool(
             self.proto.normalizer_spec.add_dummy_prefix
             and not self.proto.trainer_spec.treat_whitespace_as_suffix
@@ -52,6 +77,29 @@ class SentencePieceBackend(Backend):
             prefix_ids=(bos,) if bos >= 0 else (),
             suffix_ids=(eos,) if bos < 0 <= eos else (),
         )
+
+    def id_of(self, piece: str) -> int | None:
+        token_id = int(self.processor.piece_to_id(piece))
+        return token_id if self.vocabulary.piece(token_id) == piece else None
+
+    def _with_tokens(self, tokens: Sequence[AddedToken]) -> Self:
+        proto, added = ModelProto.FromString(self.proto.SerializeToString()), list(self.added)
+        for token in tokens:
+            is_symbol = token.id is None and not token.special
+            piece = token.content.replace(" ", MARKER) if is_symbol else token.content
+            known = (self.id_of(piece), token.id, len(proto.pieces))
+            token_id = next(i for i in known if i is not None)
+            check_largest_id(token_id)
+            for gap in range(len(proto.pieces), token_id + 1):
+                proto.pieces.add(piece=f"<unused ID {gap}>", type=_Piece.UNUSED)
+            entry = proto.pieces[token_id]
+            entry.piece = piece
+            if entry.type not in (_Piece.UNKNOWN, _Piece.BYTE, _Piece.CONTROL):
+                entry.type = _Piece.CONTROL if token.special else _Piece.USER_DEFINED
+            # The library finds its own symbols without a cut, which would add a dummy prefix.
+            if not is_symbol:
+                added.append(replace(token, id=token_id))
+        return type(self)(self.info.label, proto.SerializeToString(), added)
 
     def normalize(self, text: str) -> str:
         # Between two signs, white space at the ends is not stripped and no prefix is added.
@@ -127,7 +175,10 @@ class SentencePieceBackend(Backend):
     def _decode(self, ids: Integers) -> bytes:
         """The library would leave out control pieces and put U+FFFD for a stray byte."""
         parts = []
-        for special, run in groupby(ids.tolist(), lambda i: self.processor.is_control(i)):
+        cutting = {token.id for token in self.added}
+        for special, run in groupby(
+            ids.tolist(), lambda i: i in cutting or self.processor.is_control(i)
+        ):
             data = self.vocabulary.join(np.array(list(run)))
             parts.append(
                 data.removeprefix(b" ") if self._has_dummy_prefix and not special else data

@@ -1,18 +1,21 @@
 """Byte BPE through tiktoken."""
 
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Self
 
 import numpy as np
 import tiktoken
 
-from inspector.backends.base import Backend, SpecialMatcher
+from inspector.backends.added_tokens import AddedToken, SpecialMatcher
+from inspector.backends.base import Backend
 from inspector.backends.spans import CANNOT_TELL, Alignment, Spans, align, end_to_end
 from inspector.core import utf8
 from inspector.core.errors import TokenizerError, library_errors
 from inspector.core.tokenizer import TokenizerInfo
 from inspector.core.tokens import Integers
-from inspector.core.vocabulary import VocabularyTable
+from inspector.core.vocabulary import VocabularyTable, check_largest_id
 
 
 def encoding_for_model(model: str) -> str | None:
@@ -30,7 +33,10 @@ class TiktokenBackend(Backend):
         pattern: str,
         special: Mapping[str, int],
         nfc: bool = False,
+        added: Sequence[AddedToken] = (),
     ) -> None:
+        """`added` are the added tokens that are not special, each with its ID."""
+        self.added = tuple(added)
         self.ranks, self.pattern, self.special, self.nfc = ranks, pattern, dict(special), nfc
         token_bytes = {rank: data for data, rank in ranks.items()}
         # tiktoken panics on both of these faults, the second only when the byte turns up.
@@ -41,13 +47,48 @@ class TiktokenBackend(Backend):
             raise TokenizerError(f"it has no token for the byte {missing[0]:02X}; is it cut short?")
         for text, token_id in special.items():
             token_bytes.setdefault(token_id, text.encode())
+        token_bytes |= {token.id: token.content.encode() for token in added if token.id is not None}
         self.vocabulary = VocabularyTable(token_bytes, special=special.values())
-        self._matcher = SpecialMatcher(special)
-        with library_errors("tiktoken refuses it"):
+        self._matcher = SpecialMatcher(
+            [*(AddedToken(text, i, special=True) for text, i in special.items()), *added]
+        )
+        with library_errors("tiktoken refuses its split pattern"):
             self._encoding = tiktoken.Encoding(
                 label, pat_str=pattern, mergeable_ranks=ranks, special_tokens=self.special
             )
         self.info = TokenizerInfo(label, "tiktoken", "byte BPE", len(token_bytes))
+
+    def id_of(self, piece: str) -> int | None:
+        added = {token.content: token.id for token in self.added}
+        return self.special.get(piece, added.get(piece, self.ranks.get(piece.encode())))
+
+    def with_pattern(self, pattern: str) -> Self:
+        if pattern == self.pattern:
+            return self
+        copy = type(self)(self.info.label, self.ranks, pattern, self.special, self.nfc, self.added)
+        copy.info = self.info
+        copy.add_note("Its own split pattern is replaced, so these are not the model's tokens.")
+        return copy
+
+    def _with_tokens(self, tokens: Sequence[AddedToken]) -> Self:
+        special, added, free = dict(self.special), list(self.added), len(self.vocabulary.lengths)
+        for token in tokens:
+            content = self.normalize(token.content)
+            if content in special:
+                continue
+            token_id = self.id_of(content) if token.id is None else token.id
+            token_id = free if token_id is None else token_id
+            check_largest_id(token_id)
+            free = max(free, token_id + 1)
+            if token_id in self.vocabulary and self.id_of(content) != token_id:
+                if self.vocabulary.token_bytes(token_id) in self.ranks:
+                    raise TokenizerError(f"its added token {content} has another token's ID")
+                special = {text: i for text, i in special.items() if i != token_id}  # renamed
+            if token.special:
+                special[content] = token_id
+            else:
+                added.append(replace(token, content=content, id=token_id))
+        return type(self)(self.info.label, self.ranks, self.pattern, special, self.nfc, added)
 
     def normalize(self, text: str) -> str:
         return unicodedata.normalize("NFC", text) if self.nfc else text

@@ -3,18 +3,19 @@
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import tokenizers
 
+from inspector.backends.added_tokens import AddedToken
 from inspector.backends.base import Backend
 from inspector.backends.offset_repair import repair_offsets
 from inspector.backends.spans import Alignment, Spans, align, end_to_end
 from inspector.core import utf8
-from inspector.core.errors import library_errors
+from inspector.core.errors import TokenizerError, library_errors
 from inspector.core.tokenizer import TokenizerInfo
 from inspector.core.tokens import Integers, Kind
 from inspector.core.vocabulary import VocabularyTable, check_largest_id, piece_to_bytes
@@ -95,6 +96,10 @@ class TokenizersBackend(Backend):
         ids = self.library.get_vocab(with_added_tokens=False)
         check_largest_id(max(ids.values(), default=0))
         pieces = {token_id: piece for piece, token_id in ids.items()}
+        if len(pieces) < len(ids):
+            raise TokenizerError("two of its tokens have the same ID")
+        if not ids:
+            raise TokenizerError("its vocabulary is empty")
         token_bytes = self._spell_out(pieces)
         added = self.library.get_added_tokens_decoder()
         for token_id, token in added.items():
@@ -141,6 +146,23 @@ class TokenizersBackend(Backend):
         ids = self.library.post_process(probe).ids
         middle = ids.index(2**32 - 1)
         return tuple(ids[:middle]), tuple(ids[middle + 1 :])
+
+    def id_of(self, piece: str) -> int | None:
+        token_id: int | None = self.library.token_to_id(piece)
+        return token_id
+
+    def _with_tokens(self, tokens: Sequence[AddedToken]) -> Self:
+        """The library numbers new tokens in order, whatever IDs they ask for."""
+        present = {token.content for token in self.library.get_added_tokens_decoder().values()}
+        new = [token for token in tokens if token.content not in present]
+        if not new:
+            return self
+        library = self._build()
+        flags = ("special", "lstrip", "rstrip", "single_word", "normalized")
+        library.add_tokens(
+            [tokenizers.AddedToken(t.content, **{f: getattr(t, f) for f in flags}) for t in new]
+        )
+        return type(self)(self.info.label, library.to_str())
 
     def normalize(self, text: str) -> str:
         if self.library.normalizer is None:

@@ -23,19 +23,22 @@ def run(args: Namespace) -> int:
                 "size": entry.size,
                 "models": entry.models,
                 "offline": ready,
+                "source": entry.repository or entry.origin,
+                "gated": entry.gated,
             }
             for entry, ready in entries
         )
         return 0
     output.print_rows(
         args.format,
-        ["tokenizer", "algorithm", "size", "offline", "models"],
+        ["tokenizer", "algorithm", "size", "offline", "source", "models"],
         (
             [
                 entry.name,
                 entry.algorithm,
                 entry.size or None,
                 "yes" if ready else "no",
+                entry.origin + " (gated)" * entry.gated,
                 entry.models,
             ]
             for entry, ready in entries

@@ -62,7 +62,7 @@ def read_text(args: Namespace) -> bytes:
 def load_tokenizers(args: Namespace) -> list[tuple[str, Tokenizer]]:
     """Each tokenizer with its name as given. Naming one is the request to download it."""
     names = args.tokenizer or catalogue.default_names()
-    return [(name, _load(TokenizerSpec(name, pattern=args.pattern))) for name in names]
+    return [(name, _load(resolve.command_line_spec(name, args.pattern))) for name in names]
 
 
 def _load(spec: TokenizerSpec) -> Tokenizer:

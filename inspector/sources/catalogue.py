@@ -17,23 +17,27 @@ class Entry:
     library: str
     algorithm: str
     size: int
-    origin: Literal["bundled", "openai", "baseline"]
+    origin: Literal["bundled", "openai", "hub", "baseline"]
     aliases: Sequence[str] = ()
     file: str = ""
     sha256: str = ""
     licence: str = ""
     credit: str = ""
+    repository: str = ""  # on the hub
+    gated: bool = False
     # A rank file holds none of the following.
     pattern: str = ""
     nfc: bool = False
     special: dict[str, int] = field(default_factory=dict)
-    reserved: Sequence[tuple[str, int, int]] = ()  # a name with {id}, the first ID and the last
+    bos: str = ""
+    # Numbered special tokens: a name with {}, the first ID, the last ID and the first number.
+    reserved: Sequence[tuple[str, int, int, int]] = ()
 
     def special_tokens(self) -> dict[str, int]:
         numbered = {
-            name.format(id=token_id): token_id
-            for name, first, last in self.reserved
-            for token_id in range(first, last + 1)
+            name.format(number): token_id
+            for name, first, last, first_number in self.reserved
+            for number, token_id in enumerate(range(first, last + 1), first_number)
         }
         return self.special | numbered
 

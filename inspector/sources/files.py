@@ -1,82 +1,217 @@
 """Tokenizers in files and folders, recognised by their content."""
 
-import codecs
-import hashlib
+import os
 import re
+from contextlib import suppress
+from dataclasses import replace
+from difflib import SequenceMatcher
+from itertools import islice
 from pathlib import Path
 
-from inspector.core.errors import TokenizerError, library_errors, naming_file
-from inspector.core.tokenizer import Tokenizer
-from inspector.sources import catalogue, openai_files
-from inspector.sources.formats.ranks import looks_like_ranks, read_known_ranks
-from inspector.sources.formats.tekken import looks_like_tekken, read_tekken
+from inspector.backends.base import Backend
+from inspector.core.errors import TokenizerError
+from inspector.sources import model_config
+from inspector.sources.formats.gguf import read_gguf
+from inspector.sources.formats.ranks import read_ranks
+from inspector.sources.formats.reading import LFS_POINTER, as_text, blaming, parse_object, read_file
+from inspector.sources.formats.tekken import read_tekken
+from inspector.sources.formats.tokenizer_json import read_tokenizer_json
+from inspector.sources.formats.vocabulary_files import parse_merges, read_bpe, read_word_list
+from inspector.sources.model_config import ModelConfig, read_config
+from inspector.sources.sniffing import Format, file_format, format_of, start_of
 
-_START_BYTES = 4096
-_SENTENCEPIECE = re.compile(rb"\n.\n.{2,80}\x15.{4}(?:\x18.)?\n.\n", re.DOTALL)
-_TOKENIZER_JSON = re.compile(rb'\s*\{.*"(?:added_tokens|pre_tokenizer)"\s*:', re.DOTALL)
+# A name never decides the format. It settles ties, and shows what a broken file was meant to be.
+USUAL_NAME = re.compile(
+    r"tokenizer\.json|tekken.*\.json|(?:tokenizer|spiece|sentencepiece|spm|tiktoken).*\.model(?:\.v\w+)?"
+    r"|.*\.tiktoken|.*\.gguf|vocab\.(?:json|txt)|merges\.txt",
+    re.IGNORECASE,
+)
+_BROKEN = (Format.EMPTY, Format.LFS_POINTER, Format.OTHER_JSON)
+_MAX_LISTED, _MAX_SNIFFED = 5000, 200
 
 
-def _format_of(start: bytes) -> str | None:
-    start = start.removeprefix(codecs.BOM_UTF8)
-    if _SENTENCEPIECE.match(start):
-        return "sentencepiece"
-    if _TOKENIZER_JSON.match(start):
-        return "tokenizers"
-    if looks_like_tekken(start):
-        return "tekken"
-    return "ranks" if looks_like_ranks(start) else None
-
-
-def _file_format(path: Path) -> str | None:
+def _candidates(folder: Path) -> list[tuple[Path, Format]]:
+    """A folder's files with their formats, the usual names first."""
     try:
-        with path.open("rb") as stream:
-            return _format_of(stream.read(_START_BYTES))
+        with os.scandir(folder) as listing:
+            names = [entry.name for entry in islice(listing, _MAX_LISTED)]
     except OSError:
-        return None
+        return []
+    names = [name for name in names if name not in model_config.FILE_NAMES]
+    # mmproj is the usual name of a GGUF file that holds only a model's image encoder.
+    names.sort(key=lambda n: (not USUAL_NAME.fullmatch(n), n != "tokenizer.json", "mmproj" in n, n))
+    return [(folder / name, file_format(folder / name)) for name in names[:_MAX_SNIFFED]]
 
 
-def _tokenizer_in(folder: Path) -> Path | None:
-    found = {_file_format(path): path for path in sorted(folder.glob("*")) if path.is_file()}
-    order = ("tokenizers", "tekken", "sentencepiece", "ranks")
-    return next((found[name] for name in order if name in found), None)
+def _is_broken(path: Path, found: Format) -> bool:
+    return found in _BROKEN and bool(USUAL_NAME.fullmatch(path.name))
+
+
+def _has_unknown_token(path: Path) -> bool:
+    return b"[UNK]" in (start_of(path) or b"").replace(b"\0", b"")
+
+
+def main_file(folder: Path) -> Path | None:
+    """The file from which a folder's tokenizer is read, or failing that a broken one."""
+    ranked = []
+    for path, found in _candidates(folder):
+        if path.name == "tokenizer.json" and path.is_file():
+            return path  # even if broken: another file could give other IDs
+        if found.is_certain or (found == Format.WORD_LIST and _has_unknown_token(path)):
+            ranked.append((found.value, path))
+        elif found == Format.VOCAB_JSON and path.with_name("merges.txt").is_file():
+            ranked.append((Format.MERGES.value, path))
+        elif _is_broken(path, found):
+            ranked.append((Format.OTHER.value, path))
+    return min(ranked, key=lambda pair: pair[0])[1] if ranked else None
 
 
 def is_tokenizer(path: Path) -> bool:
-    """Whether this file can only be a tokenizer, or this folder has one at its top. Quick."""
-    return bool(_tokenizer_in(path) if path.is_dir() else _file_format(path))
+    """Whether this file can only be a tokenizer, whole or broken, or this folder has one. Quick."""
+    if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+        file = main_file(path)
+        return bool(file and (is_tokenizer(file) or (path / model_config.CONFIG).is_file()))
+    found = file_format(path)
+    if found == Format.VOCAB_JSON:
+        return path.with_name("merges.txt").is_file() and b'"!"' in (start_of(path) or b"")
+    return found.is_certain or (_is_broken(path, found) and not path.name.startswith("vocab."))
 
 
-def load_path(path: Path) -> Tokenizer:
-    file = _tokenizer_in(path) if path.is_dir() else path
+def could_be_tokenizer(path: Path) -> bool:
+    """Whether "Load as a tokenizer" is worth offering, as for a word list. Quick."""
+    if is_tokenizer(path):
+        return True
+    if path.is_dir():
+        return main_file(path) is not None
+    named = bool(USUAL_NAME.fullmatch(path.name)) or path.name == model_config.CONFIG
+    return named or file_format(path) in (Format.VOCAB_JSON, Format.WORD_LIST)
+
+
+def related_files(path: Path) -> list[Path]:
+    """Every file whose change can change the tokenizer at this path. Some may not exist."""
+    folder, file = (path, main_file(path)) if path.is_dir() else (path.parent, path)
+    names = (*model_config.FILE_NAMES, "vocab.json", "merges.txt")
+    return [file or path, *(folder / name for name in names)]
+
+
+def load_path(path: Path, pattern: str | None = None) -> Backend:
+    """`pattern` is for a rank file that is not known."""
+    if path.name == model_config.CONFIG:
+        path = path.parent
+    named = path.absolute() if path.name not in ("", "..") else path.resolve()
+    if path.is_dir():
+        return load_folder(path, named.name, pattern)
+    # Where nearly all files have one of a few names, the folder's name says more.
+    is_generic = path.name.lower().startswith(("tokenizer.", "vocab.", "merges.", "tekken."))
+    label = f"{named.parent.name}/{named.name}" if is_generic else named.name
+    with blaming(path):
+        if file_format(path) in (Format.MERGES, Format.VOCAB_JSON, Format.WORD_LIST):
+            config = read_config(path.parent)
+            return _configured(_read(path, label, pattern, config), config)
+        tokenizer = _read(path, label, pattern, ModelConfig())
+    _borrow_chat(tokenizer, path.parent)
+    return tokenizer
+
+
+def load_folder(folder: Path, label: str, pattern: str | None = None) -> Backend:
+    file = main_file(folder)
     if file is None:
-        raise TokenizerError(f"{path}: this folder holds no tokenizer")
-    with naming_file(file):
-        data = file.read_bytes()
-    entry = catalogue.find_by_hash(hashlib.sha256(data).hexdigest())
-    if entry and entry.origin == "openai":
-        openai_files.keep(entry, data)
-    try:
-        return load_bytes(data, path.resolve().name, entry)
-    except TokenizerError as error:
-        raise TokenizerError(f"{file}: {error}") from error
+        raise TokenizerError(f"{folder}: this folder has no tokenizer file at its top")
+    found = file_format(file)
+    with blaming(folder):
+        config = ModelConfig() if found == Format.GGUF else read_config(folder)
+    with blaming(file):
+        tokenizer = _read(file, label, pattern, config)
+        if found == Format.TOKENIZER_JSON:
+            tokenizer = config.applied_to(tokenizer)  # it says itself what is added to a text
+        else:
+            tokenizer = _configured(tokenizer, config)
+    rivals = [path for path, other in _candidates(folder) if other == found and path != file]
+    if rivals and found.is_certain and file.name != "tokenizer.json":
+        tokenizer.add_note(f"The folder has several tokenizer files; this is {file.name}.")
+    return tokenizer
 
 
-def load_bytes(data: bytes, label: str, entry: catalogue.Entry | None) -> Tokenizer:
-    match _format_of(data[:_START_BYTES]):
-        case "sentencepiece":
+def _configured(tokenizer: Backend, config: ModelConfig) -> Backend:
+    tokenizer = config.applied_to(tokenizer)
+    named, ends = config.named_for(tokenizer), {}
+    for role, now in (("bos", tokenizer.info.prefix_ids), ("eos", tokenizer.info.suffix_ids)):
+        adds = config.settings.get(f"add_{role}_token")
+        token_id = tokenizer.id_of(named.get(f"{role}_token", ""))
+        ends[role] = () if adds is False else (token_id,) if adds and token_id is not None else now
+    tokenizer.info = replace(tokenizer.info, prefix_ids=ends["bos"], suffix_ids=ends["eos"])
+    return tokenizer
+
+
+def _borrow_chat(tokenizer: Backend, folder: Path) -> None:
+    """A single file is read alone, but for the chat template of a configuration that fits it."""
+    if tokenizer.info.chat is None and (folder / model_config.CONFIG).is_file():
+        with suppress(TokenizerError):
+            config = read_config(folder)
+            texts = [*config.named.values(), *(token.content for token in config.added)]
+            if all(tokenizer.id_of(text) is not None for text in texts):
+                config.attach_chat(tokenizer)
+
+
+def _read(path: Path, label: str, pattern: str | None, config: ModelConfig) -> Backend:
+    if not path.is_file():
+        raise TokenizerError("it is not a regular file")
+    with path.open("rb"):  # so that an unreadable file gets the system's own message
+        found = file_format(path)
+    match found:
+        case Format.GGUF:
+            return read_gguf(path, label)
+        case Format.MERGES | Format.VOCAB_JSON:
+            return _read_pair(path, found, label, config)
+        case Format.WORD_LIST:
+            return read_word_list(as_text(read_file(path)), label, config)
+        case Format.OTHER:
+            raise TokenizerError(
+                "it is not a tokenizer.json, a SentencePiece model, a rank file, a tekken.json, "
+                "a vocabulary or GGUF, or it is cut short"
+            )
+    return load_bytes(read_file(path), label, pattern)
+
+
+def _read_pair(path: Path, found: Format, label: str, config: ModelConfig) -> Backend:
+    wanted = Format.MERGES if found == Format.VOCAB_JSON else Format.VOCAB_JSON
+    usual = "merges.txt" if found == Format.VOCAB_JSON else "vocab.json"
+    partners = [other for other, kind in _candidates(path.parent) if kind == wanted]
+    partners = partners or [other for other in [path.with_name(usual)] if other.is_file()]
+    if not partners:
+        what = "JSON, but not a whole tokenizer" if found == Format.VOCAB_JSON else "only merges"
+        raise TokenizerError(f"it is {what}: there is no {usual} beside it")
+    # Of several pairs in one folder, gpt2-vocab.json goes with gpt2-merges.txt.
+    partner = max(partners, key=lambda other: SequenceMatcher(None, other.name, path.name).ratio())
+    vocabulary, merges = (path, partner) if found == Format.VOCAB_JSON else (partner, path)
+    with blaming(vocabulary.name):
+        ids = parse_object(as_text(read_file(vocabulary)))
+    with blaming(merges.name):
+        pairs = parse_merges(as_text(read_file(merges)), ids)
+    return read_bpe(ids, pairs, label, config)
+
+
+def load_bytes(data: bytes, label: str, pattern: str | None = None) -> Backend:
+    """A tokenizer of a format that is whole in one file."""
+    match format_of(data):
+        case Format.SENTENCEPIECE:
             from inspector.backends.sentencepiece_backend import SentencePieceBackend
 
             return SentencePieceBackend(label, data)
-        case "tokenizers":
-            from inspector.backends.tokenizers_backend import TokenizersBackend
-
-            with library_errors("it is not UTF-8"):
-                definition = data.decode("utf-8-sig")
-            return TokenizersBackend(label, definition)
-        case "tekken":
-            return read_tekken(data, label)
-        case "ranks" if entry:
-            return read_known_ranks(data, entry)
-        case "ranks":
-            raise TokenizerError("this rank file is not a known one, so its pattern is unknown")
-    raise TokenizerError("it is not a tokenizer.json, a SentencePiece model or a rank file")
+        case Format.RANKS:
+            return read_ranks(data, label, pattern)
+        case Format.TEKKEN:
+            return read_tekken(as_text(data), label)
+        case Format.TOKENIZER_JSON:
+            return read_tokenizer_json(as_text(data), label)
+        case Format.EMPTY:
+            raise TokenizerError("it is empty")
+        case Format.LFS_POINTER:
+            raise TokenizerError(LFS_POINTER)
+    # JSON whose telling keys come late. Parsing a large data set would take long, for nothing.
+    text = as_text(data)
+    if '"default_num_special_tokens"' in text:
+        return read_tekken(text, label)
+    if '"vocab"' in text or len(text) < 2**22 or re.match(r"[\s\[]{1000}", text):
+        return read_tokenizer_json(text, label)
+    raise TokenizerError("it is JSON, but not a tokenizer: it has no vocabulary")

@@ -5,10 +5,11 @@ import os
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from inspector.core.atomic import write_atomically
-from inspector.core.errors import TokenizerError, naming_file
+from inspector.core.errors import InspectorError, TokenizerError, naming_file
 from inspector.core.locations import resource, user_folder
 from inspector.sources.catalogue import Entry
 
@@ -51,6 +52,12 @@ def keep(entry: Entry, data: bytes) -> None:
     with naming_file(path.parent):
         path.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(path, data)
+
+
+def keep_if_possible(entry: Entry, data: bytes) -> None:
+    """For a file that the user has supplied, which works all the same if it cannot be kept."""
+    with suppress(InspectorError):
+        keep(entry, data)
 
 
 def download(entry: Entry, progress: DownloadProgress | None = None) -> bytes:

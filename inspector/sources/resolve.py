@@ -1,37 +1,66 @@
 """From what the user names to a loaded tokenizer."""
 
 import lzma
+import os
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
+from inspector.backends.added_tokens import AddedToken
+from inspector.backends.base import Backend
 from inspector.core.errors import NeedsDownloadError, TokenizerError
 from inspector.core.locations import resource
 from inspector.core.spec import MAX_TOKENIZERS, TokenizerSpec
 from inspector.core.tokenizer import Tokenizer
-from inspector.sources import catalogue, files, openai_files
+from inspector.core.visible import counted
+from inspector.sources import catalogue, files, hub_cache, hub_download, hub_names, openai_files
 from inspector.sources.catalogue import Entry
+from inspector.sources.formats.ranks import pattern_for, read_known_ranks
+from inspector.sources.formats.reading import blaming
+from inspector.sources.hub_names import HubName
+from inspector.sources.model_config import read_config
+
+
+def local_path(name: str) -> Path | None:
+    """The file or folder that this names. A name in the catalogue comes first: `./gpt2`."""
+    path = os.path.expanduser(name)  # noqa: PTH111 (pathlib raises on odd names)
+    return Path(path) if not catalogue.find(name) and os.path.exists(path) else None  # noqa: PTH110
 
 
 def entry_for(name: str) -> Entry | None:
-    """The catalogue entry for a name, an alias or an OpenAI model. None for a path."""
+    """The catalogue entry for a name, an alias or an OpenAI model. None for a path or hub ID."""
     entry = catalogue.find(name)
-    if entry or Path(name).exists():
+    if entry or "/" in name or name.endswith(hub_names.FILE_ENDINGS) or local_path(name):
         return entry
     from inspector.backends.tiktoken_backend import encoding_for_model
 
     return catalogue.find(encoding_for_model(name.lower()) or "")
 
 
+def hub_name_for(name: str) -> HubName | None:
+    if entry := catalogue.find(name):
+        return HubName(entry.repository) if entry.origin == "hub" else None
+    return None if local_path(name) else hub_names.parse(name)
+
+
+def command_line_spec(name: str, pattern: str | None) -> TokenizerSpec:
+    """One --pattern goes with every -t, so it spares the tokenizers that are known by name."""
+    return TokenizerSpec(name, pattern=pattern if pattern and not entry_for(name) else None)
+
+
 def is_ready(entry: Entry) -> bool:
     """Whether it loads without a network."""
+    if entry.origin == "hub":
+        return hub_cache.is_ready(HubName(entry.repository))
     return entry.origin != "openai" or openai_files.read_local(entry) is not None
 
 
 def fetch(spec: TokenizerSpec, progress: openai_files.DownloadProgress | None = None) -> None:
     """Download what `load` needs, if anything. Call this only when the user has asked."""
-    entry = entry_for(spec.name)
-    if entry and not is_ready(entry):
+    if hub_name := hub_name_for(spec.name):
+        if not hub_cache.is_ready(hub_name):
+            hub_download.download(hub_name, progress)
+    elif (entry := entry_for(spec.name)) and not is_ready(entry):
         openai_files.keep(entry, openai_files.download(entry, progress))
 
 
@@ -39,29 +68,57 @@ def fetch(spec: TokenizerSpec, progress: openai_files.DownloadProgress | None = 
 def load(spec: TokenizerSpec) -> Tokenizer:
     """Never uses the network: raises NeedsDownloadError where `fetch` would help."""
     entry = entry_for(spec.name)
-    if entry:
-        tokenizer = _load_entry(entry)
-    elif Path(spec.name).exists():
-        tokenizer = files.load_path(Path(spec.name))
+    tokenizer: Tokenizer
+    if entry and entry.origin == "baseline":
+        from inspector.backends.baselines import BASELINES
+
+        if spec.added_tokens:
+            raise TokenizerError(f"{entry.name} is a baseline, and takes no added tokens")
+        tokenizer = BASELINES[entry.name](entry.label)
     else:
-        raise TokenizerError(
-            f"{spec.name}: no such tokenizer, file or folder; "
-            "`tokenizer-inspector list` shows the names"
-        )
+        original = _load_original(spec, entry)
+        with blaming(spec.name):
+            tokenizer = _varied(original, spec)
     if spec.label:
         tokenizer.info = replace(tokenizer.info, label=spec.label)
     return tokenizer
 
 
-def _load_entry(entry: Entry) -> Tokenizer:
-    if entry.origin == "baseline":
-        from inspector.backends.baselines import BASELINES
+def _load_original(spec: TokenizerSpec, entry: Entry | None) -> Backend:
+    if hub_name := hub_name_for(spec.name):
+        label = entry.label if entry else hub_name.label
+        tokenizer = hub_cache.load(hub_name, label, spec.pattern)
+        tokenizer.info = replace(tokenizer.info, label=label)
+        return tokenizer
+    if entry:
+        return _load_entry(entry)
+    if path := local_path(spec.name):
+        return files.load_path(path, spec.pattern)
+    raise TokenizerError(
+        f"{spec.name}: no such tokenizer, file or folder; `tokenizer-inspector list` shows the "
+        "names, and a model on the hub is OWNER/NAME or its URL"
+    )
 
-        return BASELINES[entry.name](entry.label)
-    if entry.origin == "bundled":
-        packed = resource("tokenizers", entry.name, f"{entry.file}.xz").read_bytes()
-        return files.load_bytes(lzma.decompress(packed), entry.label, entry)
-    data = openai_files.read_local(entry)
-    if data is None:
-        raise NeedsDownloadError(f"{entry.name} has to be downloaded from OpenAI first.")
-    return files.load_bytes(data, entry.label, entry)
+
+def _load_entry(entry: Entry) -> Backend:
+    if entry.origin == "openai":
+        data = openai_files.read_local(entry)
+        if data is None:
+            raise NeedsDownloadError(f"{entry.name} has to be downloaded from OpenAI first.")
+        return read_known_ranks(data, entry)
+    folder = resource("tokenizers", entry.name)
+    data = lzma.decompress((folder / f"{entry.file}.xz").read_bytes())
+    is_ranks = entry.file.endswith(".tiktoken")
+    tokenizer = read_known_ranks(data, entry) if is_ranks else files.load_bytes(data, entry.label)
+    read_config(folder).attach_chat(tokenizer)
+    return tokenizer
+
+
+def _varied(tokenizer: Backend, spec: TokenizerSpec) -> Backend:
+    """The what-if copy that the spec asks for, if any."""
+    if spec.pattern:
+        tokenizer = tokenizer.with_pattern(pattern_for(spec.pattern))
+    if texts := [text for text in dict.fromkeys(spec.added_tokens) if text]:
+        tokenizer = tokenizer.with_tokens([AddedToken(text, normalized=True) for text in texts])
+        tokenizer.add_note(f"A what-if copy with {counted(len(texts), 'added token')}.")
+    return tokenizer

@@ -1,12 +1,12 @@
 """Mistral's tekken.json."""
 
 import binascii
-import json
 from dataclasses import replace
 
+from inspector.backends.base import Backend
 from inspector.core.errors import library_errors
-from inspector.core.tokenizer import Tokenizer
-from inspector.core.vocabulary import check_largest_id
+from inspector.sources.formats.reading import parse_object
+from inspector.sources.formats.tokenizer_json import check_ids
 
 # Early files do not list their special tokens.
 _EARLY_SPECIAL = (
@@ -16,23 +16,20 @@ _EARLY_SPECIAL = (
 )
 
 
-def looks_like_tekken(start: bytes) -> bool:
-    return b'"default_num_special_tokens"' in start
-
-
-def read_tekken(data: bytes, label: str) -> Tokenizer:
+def read_tekken(text: str, label: str) -> Backend:
     """The special tokens take the first IDs, and only as many ranks as fill the size are used."""
     from inspector.backends.tiktoken_backend import TiktokenBackend
 
     with library_errors("it is not a whole tekken.json"):
-        model = json.loads(data)
+        model = parse_object(text)
         config = model["config"]
         reserved, size = config["default_num_special_tokens"], config["default_vocab_size"]
-        check_largest_id(max(reserved, size))
+        check_ids([reserved, size])
         ranks = {
             binascii.a2b_base64(token["token_bytes"]): token["rank"] + reserved
             for token in model["vocab"][: size - reserved]
         }
+        check_ids(ranks.values())
         listed = {token["rank"]: token["token_str"] for token in model.get("special_tokens") or ()}
         names = listed or dict(enumerate(_EARLY_SPECIAL.split()))
         special = {names.get(i, f"<SPECIAL_{i}>"): i for i in range(reserved)}

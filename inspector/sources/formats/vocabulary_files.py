@@ -1,0 +1,131 @@
+"""Bare vocabularies: vocab.json with merges.txt, and WordPiece's vocab.txt.
+
+Neither says how a text is prepared. That comes from the folder's configuration, or is assumed
+with a note that says so.
+"""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+from inspector.backends.added_tokens import AddedToken
+from inspector.backends.base import Backend
+from inspector.core.errors import TokenizerError
+from inspector.sources.formats.ranks import pattern_for
+from inspector.sources.formats.tokenizer_json import (
+    BYTE_LEVEL,
+    assemble,
+    check_ids,
+    splits,
+    word_piece,
+)
+from inspector.sources.model_config import ModelConfig
+
+_USUAL_SPECIAL = re.compile(
+    r"<\|(?:end|start)oftext\|>|<(?:/?s|pad|unk|mask)>|\[(?:PAD|UNK|CLS|SEP|MASK)\]"
+)
+_LIKE_GPT2 = ("gpt2", "gptj", "gpt_neo", "codegen", "opt", "whisper")
+_LIKE_ROBERTA = ("roberta", "bart", "longformer", "led")
+_OWN_WORD_SPLITTERS = ("bertjapanese", "roformer")
+_CLIP_PATTERN = r"'s|'t|'re|'ve|'m|'ll|'d|\p{L}+|\p{N}|[^\s\p{L}\p{N}]+"
+
+
+def _usual_special(ids: dict[str, int]) -> list[AddedToken]:
+    return [AddedToken(p, i, special=True) for p, i in ids.items() if _USUAL_SPECIAL.fullmatch(p)]
+
+
+def _enclose(tokenizer: Backend, first: int | None, last: int | None) -> None:
+    if first is not None and last is not None:
+        tokenizer.info = replace(tokenizer.info, prefix_ids=(first,), suffix_ids=(last,))
+
+
+def parse_merges(text: str, ids: dict[str, int]) -> list[list[str]]:
+    merges = []
+    for number, line in enumerate(text.split("\n"), 1):
+        pair = re.findall(r"[^ \t\r]+", line)
+        if not pair or line.startswith("#version"):
+            continue
+        if len(pair) != 2:
+            raise TokenizerError(f"line {number:,} is not two pieces; is it cut short?")
+        if not all(piece in ids for piece in (*pair, "".join(pair))):
+            raise TokenizerError(f"line {number:,} merges pieces that are not in the vocabulary")
+        merges.append(pair)
+    return merges
+
+
+def read_bpe(
+    ids: dict[str, Any], merges: list[list[str]], label: str, config: ModelConfig
+) -> Backend:
+    check_ids(ids.values())
+    family = config.family
+    is_clip = "<|startoftext|>" in ids and "a</w>" in ids
+    if "Ġ" not in ids:
+        raise TokenizerError(
+            "it is not a byte-level vocabulary, and the files do not say how to prepare a text "
+            "for it; use the model's tokenizer.json"
+        )
+    model = {"type": "BPE", "vocab": ids, "merges": merges}
+    prefix_space = bool(config.settings.get("add_prefix_space"))
+    stages: dict[str, object] = {"pre_tokenizer": BYTE_LEVEL | {"add_prefix_space": prefix_space}}
+    unsplit = BYTE_LEVEL | {"use_regex": False}
+    if family.startswith(("qwen2", "qwen3")):
+        stages = {
+            "normalizer": {"type": "NFC"},
+            "pre_tokenizer": splits([pattern_for("qwen2")], unsplit),
+        }
+    elif is_clip:
+        model["end_of_word_suffix"] = "</w>"
+        words = splits([_CLIP_PATTERN], unsplit)
+        words["pretokenizers"][0] |= {"behavior": "Removed", "invert": True}
+        steps = [{"type": "NFC"}, {"type": "Lowercase"}]
+        stages = {"normalizer": {"type": "Sequence", "normalizers": steps}, "pre_tokenizer": words}
+    special = [] if config.added else _usual_special(ids)
+    special = [replace(token, lstrip=token.content == "<mask>") for token in special]
+    tokenizer = assemble(label, model, special, decoder=BYTE_LEVEL, **stages)
+    if is_clip:
+        _enclose(tokenizer, ids["<|startoftext|>"], ids.get("<|endoftext|>"))
+    elif family in _LIKE_ROBERTA:
+        _enclose(tokenizer, ids.get("<s>"), ids.get("</s>"))
+    elif "normalizer" not in stages and family not in _LIKE_GPT2:
+        tokenizer.add_note("The files do not say how a text is split, so GPT-2's way is assumed.")
+    # A merges file that is cut at a line end is still well formed.
+    if len(merges) < 0.9 * (len(ids) - 1024):
+        tokenizer.add_note("It has far fewer merges than tokens. Is the merges file cut short?")
+    return tokenizer
+
+
+def read_word_list(text: str, label: str, config: ModelConfig) -> Backend:
+    """A piece's ID is the number of its line, from 0."""
+    pieces = [line.strip(" \t") for line in re.split(r"\r\n?|\n", text.rstrip(" \t\r\n"))]
+    ids = {piece: token_id for token_id, piece in enumerate(pieces) if piece}
+    unknown = config.named.get("unk_token", "[UNK]")
+    if unknown not in ids:
+        raise TokenizerError(f"it is a list of words, but not a WordPiece vocabulary: no {unknown}")
+    if config.family in _OWN_WORD_SPLITTERS:
+        raise TokenizerError(f"{config.family} splits words with a program that is not included")
+    settings = config.settings
+    lowercase = settings.get("do_lower_case")
+    has_capitals = any(re.match("[A-Z]", piece) for piece in ids)
+    tokenizer = word_piece(
+        label,
+        ids,
+        unknown,
+        _usual_special(ids),
+        not has_capitals if lowercase is None else bool(lowercase),
+        settings.get("strip_accents"),
+        settings.get("tokenize_chinese_chars", True),
+    )
+    first, last = config.named.get("cls_token", "[CLS]"), config.named.get("sep_token", "[SEP]")
+    _enclose(tokenizer, ids.get(first), ids.get(last))
+    if lowercase is None:
+        case = (
+            "has capitals, so case is kept"
+            if has_capitals
+            else "has no capitals, so text is lower-cased"
+        )
+        tokenizer.add_note(f"BERT's settings are assumed. The vocabulary {case}.")
+    if "" in pieces:
+        tokenizer.add_note(f"Line {pieces.index('') + 1:,} is empty, and takes an ID all the same.")
+    if not any(piece.startswith("##") for piece in ids):
+        tokenizer.add_note("No piece starts with ##. Is the file cut short?")
+    return tokenizer

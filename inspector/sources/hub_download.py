@@ -1,0 +1,140 @@
+"""Downloading a tokenizer from the Hugging Face hub: never weights, and never code."""
+
+import io
+import posixpath
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from inspector.core.errors import InspectorError, TokenizerError
+from inspector.sources import files, hub_cache, model_config
+from inspector.sources.formats.reading import MAX_FILE_BYTES
+from inspector.sources.hub_names import HubName
+from inspector.sources.openai_files import SILENCE_SECONDS, DownloadProgress
+
+_PAIR = ["merges.txt", "vocab.json"]
+
+
+def download(name: HubName, progress: DownloadProgress | None = None) -> None:
+    from huggingface_hub import HfApi, constants
+
+    if hub_cache.is_offline():
+        raise TokenizerError(
+            f"{name}: it is not in the hub cache, and offline mode is on (HF_HUB_OFFLINE)"
+        )
+    api = HfApi(endpoint=constants.ENDPOINT)
+    with _explaining(name):
+        # Listing comes first, since asking for a missing file can look like a lost connection.
+        listing = api.model_info(
+            name.repository, revision=name.revision, files_metadata=True, timeout=SILENCE_SECONDS
+        )
+        sizes = {file.rfilename: file.size or 0 for file in listing.siblings or ()}
+        wanted = _wanted_files(name, sizes)
+        if any(sizes[file] > MAX_FILE_BYTES for file in wanted):
+            raise TokenizerError(f"{name}: its tokenizer file is over the limit of 128 MB")
+        total = sum(sizes[file] for file in wanted) if sizes[wanted[-1]] else 0
+        done = 0
+        for file in wanted:
+            path = api.hf_hub_download(
+                name.repository,
+                file,
+                revision=name.revision,
+                tqdm_class=_reporting_bar(progress, done, total),
+            )
+            done += Path(path).stat().st_size
+            if progress:
+                progress((done, total))
+    hub_cache.mark_complete(name)
+
+
+def _wanted_files(name: HubName, present: Collection[str]) -> list[str]:
+    """The tokenizer's own file comes last, so that a cancelled download never looks whole."""
+    is_file = name.path in present
+    folder = posixpath.dirname(name.path) if is_file else name.path
+    prefix = folder and f"{folder}/"
+    inside = [path.removeprefix(prefix) for path in present if path.startswith(prefix)]
+    offered = [posixpath.basename(name.path)] if is_file else sorted(inside)
+    usable = [
+        file
+        for file in offered
+        if files.USUAL_NAME.fullmatch(file)
+        and "/" not in file
+        and not file.lower().endswith(".gguf")
+    ]
+    if not usable:
+        raise TokenizerError(f"{name}: {_why_nothing(name, present)}")
+    best = min(usable, key=lambda f: (f != "tokenizer.json", f.endswith(".txt"), f in _PAIR))
+    companions = [file for file in model_config.FILE_NAMES if file in inside]
+    main = [file for file in _PAIR if file in inside] if best in _PAIR else [best]
+    return [prefix + file for file in (*companions, *main)]
+
+
+def _why_nothing(name: HubName, present: Collection[str]) -> str:
+    if any(path.lower().endswith(".gguf") for path in present):
+        return (
+            "its tokenizer is inside GGUF weights, which are never downloaded; "
+            "name the original model, or a GGUF file on this machine"
+        )
+    elsewhere = [path for path in present if files.USUAL_NAME.fullmatch(posixpath.basename(path))]
+    if elsewhere:
+        other = HubName(name.repository, name.revision, posixpath.dirname(elsewhere[0]))
+        return f"there is no tokenizer file at this place; try {other}"
+    return "this repository has no tokenizer file"
+
+
+def _reporting_bar(progress: DownloadProgress | None, before: int, total: int) -> Any:
+    """The library reports progress only to a tqdm class."""
+    from huggingface_hub.utils.tqdm import tqdm
+
+    class Bar(tqdm):
+        def __init__(self, **options: Any) -> None:
+            super().__init__(**{**options, "disable": True, "file": io.StringIO()})
+            self.received = options.get("initial", 0)
+
+        def update(self, n: float | None = 1) -> None:
+            self.received += n or 0
+            if progress:
+                progress((before + int(self.received), total))
+
+    return Bar
+
+
+@contextmanager
+def _explaining(name: HubName) -> Iterator[None]:
+    from huggingface_hub import errors
+
+    try:
+        yield
+    except InspectorError:
+        raise
+    except Exception as error:  # its HTTP client, and so its errors, change between versions
+        cause = error.__cause__ if isinstance(error, errors.LocalEntryNotFoundError) else error
+        raise TokenizerError(f"{name}: {_explain(name, cause or error)}") from error
+
+
+def _explain(name: HubName, error: BaseException) -> str:
+    from huggingface_hub import errors
+
+    if isinstance(error, errors.GatedRepoError):
+        return (
+            f"this model is gated. Ask for access at https://huggingface.co/{name.repository}, "
+            "then log in with `hf auth login` or set HF_TOKEN"
+        )
+    if isinstance(error, errors.RevisionNotFoundError):
+        return f"this model has no revision {name.revision or 'main'}"
+    if isinstance(error, errors.RepositoryNotFoundError | errors.HFValidationError):
+        return (
+            "no such file, folder or model on the hub. If the model is private, "
+            "log in with `hf auth login` or set HF_TOKEN"
+        )
+    if isinstance(error, errors.HfHubHTTPError):
+        response = error.response
+        return f"the hub refused the request (HTTP {response.status_code} {response.reason_phrase})"
+    if isinstance(error, OSError) and error.filename:
+        return f"the hub cache cannot be written ({error.filename}: {error.strerror})"
+    detail = " ".join(str(error).split())[:120] or type(error).__name__
+    return (
+        f"the hub cannot be reached ({detail}). If you are offline, "
+        "use a folder with the model's tokenizer files"
+    )

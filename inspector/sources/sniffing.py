@@ -1,0 +1,79 @@
+"""What kind of tokenizer file this is, from its first bytes."""
+
+import re
+from enum import Enum, auto
+from pathlib import Path
+
+import webencodings
+
+START_BYTES = 8192
+
+
+class Format(Enum):
+    """Of several in one folder, the earliest is read."""
+
+    TOKENIZER_JSON = auto()
+    TEKKEN = auto()
+    SENTENCEPIECE = auto()
+    RANKS = auto()
+    MERGES = auto()
+    GGUF = auto()
+    # The rest can also be ordinary data.
+    VOCAB_JSON = auto()
+    WORD_LIST = auto()
+    OTHER_JSON = auto()
+    LFS_POINTER = auto()
+    EMPTY = auto()
+    OTHER = auto()
+
+    @property
+    def is_certain(self) -> bool:
+        return self.value <= Format.GGUF.value
+
+
+_GGUF = re.compile(rb"GGUF(?:.\0\0\0|\0\0\0.)", re.DOTALL)
+_SENTENCEPIECE = re.compile(rb"\n.\n.{2,80}\x15.{4}(?:\x18.)?\n.\n", re.DOTALL)
+_STAGES = "added_tokens|normalizer|pre_tokenizer|post_processor|decoder"
+_JSON_STRING = r'"(?:[^"\\]|\\.)*"'
+_TEXT_FORMATS = {
+    Format.EMPTY: r"\s*\Z",
+    Format.LFS_POINTER: r"version https://git-lfs\.",
+    Format.TOKENIZER_JSON: (
+        rf'\s*\{{\s*(?:(?="(?:version|truncation|padding|{_STAGES})")'
+        r'.*"(?:added_tokens"\s*:\s*\[|pre_tokenizer"\s*:)'
+        r'|"model"\s*:\s*\{.*"(?:vocab|merges)"\s*:\s*[\[{])'
+    ),
+    Format.TEKKEN: r'\s*\{.*"default_num_special_tokens"\s*:',
+    # Any rank file starts with single bytes or other short tokens, whose Base64 is padded.
+    Format.RANKS: r"\s*(?=[^=]{2,40}=)(?:(?:[A-Za-z0-9+/]{2}[A-Za-z0-9+/=]{2})+[ \t]+\d+\s+){8}",
+    Format.MERGES: r"#version: 0\.2[^\n]*\n\S+ \S+\r?\n",
+    Format.VOCAB_JSON: rf"\s*\{{(?:\s*{_JSON_STRING}\s*:\s*\d+\s*,){{8}}",
+    Format.WORD_LIST: r"\s*(?:\S+[ \t]*[\r\n]\s*){5}",
+    Format.OTHER_JSON: r"\s*[\[{]",
+}
+
+
+def format_of(start: bytes) -> Format:
+    if _GGUF.match(start):
+        return Format.GGUF
+    if _SENTENCEPIECE.match(start):
+        return Format.SENTENCEPIECE
+    text, _ = webencodings.decode(start[:START_BYTES], "utf-8")
+    found = (name for name, shape in _TEXT_FORMATS.items() if re.match(shape, text, re.DOTALL))
+    return next(found, Format.OTHER)
+
+
+def start_of(path: Path) -> bytes | None:
+    """None for what is not a readable file. Reading a pipe could wait for ever."""
+    try:
+        if path.is_file():
+            with path.open("rb") as stream:
+                return stream.read(START_BYTES)
+    except OSError:
+        pass
+    return None
+
+
+def file_format(path: Path) -> Format:
+    start = start_of(path)
+    return Format.OTHER if start is None else format_of(start)
