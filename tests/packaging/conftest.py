@@ -1,5 +1,6 @@
 """Fixtures for the checks of the wheel and the executable, and of the scripts that make them."""
 
+import hashlib
 import shutil
 import ssl
 import subprocess
@@ -11,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+from inspector.sources.openai_files import OFFICIAL_URL
 from tests.support import ROOT, shared_file
 
 pytest.register_assert_rewrite("tests.packaging.installed")
@@ -75,8 +77,7 @@ def https_site(tmp_path):
 
 @pytest.fixture
 def openai_mirror(https_site):
-    for file in shared_file("tiktoken-cache").iterdir():
-        data = file.read_bytes()
-        name = "o200k_base" if data.count(b"\n") > 150_000 else "cl100k_base"
-        https_site.files[f"/{name}.tiktoken"] = (data, {})
+    for name in ("cl100k_base.tiktoken", "o200k_base.tiktoken"):
+        key = hashlib.sha1(f"{OFFICIAL_URL}/{name}".encode()).hexdigest()
+        https_site.files[f"/{name}"] = (shared_file("tiktoken-cache", key).read_bytes(), {})
     return https_site
