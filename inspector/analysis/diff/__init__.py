@@ -1,0 +1,1 @@
+"""Where tokenizers, or a tokenizer and pasted IDs, disagree."""

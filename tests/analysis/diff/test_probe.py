@@ -1,0 +1,76 @@
+import json
+
+import pytest
+
+from inspector.analysis.diff.probe import DOCUMENT, probe
+from inspector.analysis.diff.shrinking import shrink
+from inspector.analysis.diff.vocabularies import twin_pairs
+from tests.support import bare_library, bundled_file, hub_file, tokenizer
+
+
+def minimal_inputs(report):
+    return [found.text for found in report.disagreements]
+
+
+def test_bundled_gpt2_equals_the_hubs():
+    hub = tokenizer(hub_file("openai-community/gpt2", "tokenizer.json"))
+    report = probe(tokenizer("gpt2"), hub, "Grüße 🍓\n".encode())
+    assert (report.reasons, report.disagreements, report.document_agrees) == ([], (), True)
+
+
+def test_t5s_two_files_disagree_on_next_line():
+    report = probe(tokenizer("t5"), tokenizer(hub_file("google-t5/t5-small", "tokenizer.json")))
+    assert "\x85" in minimal_inputs(report)[:10]
+    assert report.vocabulary.sizes == (32_000, 32_100)
+
+
+def test_xlm_robertas_two_files_have_ids_one_apart_and_disagree_on_half_width_kana():
+    model = tokenizer(hub_file("FacebookAI/xlm-roberta-base", "sentencepiece.bpe.model"))
+    report = probe(model, tokenizer("xlm-roberta"), b"The offset alone is no disagreement.")
+    assert report.vocabulary.offset == 1
+    assert "ｶﾞ" in minimal_inputs(report)[:10]
+    assert report.document_agrees
+
+
+def test_every_disagreement_is_real_and_minimal():
+    report = probe(tokenizer("gpt2"), tokenizer("p50k_base"), b"def f():\n        return 1\n")
+    first, second = bare_library("gpt2"), bare_library("p50k_base")
+    assert (report.disagreements[0].text, report.disagreements[0].topic) == ("  ", DOCUMENT)
+    assert report.reasons == ["vocabulary", "how they cut text"]
+    for text in minimal_inputs(report):
+        assert first(text) != second(text)
+        for shorter in (text[:i] + text[i + 1 :] for i in range(len(text))):
+            assert first(shorter) == second(shorter)
+
+
+@pytest.fixture
+def changed_bert(tmp_path):
+    def load(change):
+        definition = json.loads(bundled_file("bert-uncased"))
+        change(definition)
+        (tmp_path / "tokenizer.json").write_text(json.dumps(definition), encoding="utf-8")
+        return tokenizer(tmp_path / "tokenizer.json")
+
+    return load
+
+
+def test_another_setting_is_named(changed_bert):
+    cased = changed_bert(lambda d: d["normalizer"].update(lowercase=False, strip_accents=True))
+    report = probe(tokenizer("bert-uncased"), cased)
+    differing = [(f.name, f.first, f.second) for f in report.settings if f.differs]
+    assert differing == [("Ignores letter case", "yes", "no")]
+    assert report.vocabulary.is_same
+
+
+def test_a_lost_template_alone_makes_another_tokenizer(changed_bert):
+    report = probe(tokenizer("bert-uncased"), changed_bert(lambda d: d.update(post_processor=None)))
+    assert report.reasons == ["settings"]
+
+
+def test_shrinking_keeps_parts_that_are_far_apart():
+    assert shrink("x" * 50 + "a" + "y" * 50 + "b", lambda t: "a" in t and "b" in t) == "ab"
+
+
+def test_only_nearly_equal_vocabularies_are_twins():
+    names = ["gpt2", "smollm2", "p50k_base", "words", "t5", "mistral-v3"]
+    assert twin_pairs([tokenizer(name).vocabulary for name in names]) == [(0, 2)]
