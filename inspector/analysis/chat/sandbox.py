@@ -1,0 +1,112 @@
+"""Runs chat templates in a process of their own, since only a process can be stopped in time."""
+
+import contextlib
+import faulthandler
+import multiprocessing
+import os
+import signal
+import sys
+from typing import Any
+
+from inspector.core.errors import InspectorError
+
+MAX_SECONDS = 5.0
+MAX_OUTPUT_BYTES = 4 * 2**20
+MAX_TEMPLATE_CHARACTERS = 2**20
+_MAX_MEMORY_BYTES = 2**30
+_MAX_CAUSE_CHARACTERS = 300
+
+
+class TemplateError(InspectorError):
+    """A template is wrong, or refuses this conversation. The arguments are cause and line."""
+
+    @property
+    def line(self) -> int | None:
+        return self.args[1] if len(self.args) > 1 else None
+
+    def __str__(self) -> str:
+        place = f", line {self.line}" if self.line else ""
+        return f"Chat template{place}: {' '.join(self.args[0][:_MAX_CAUSE_CHARACTERS].split())}"
+
+
+class TemplateStoppedError(TemplateError):
+    """A template ran out of time, or took its process down."""
+
+
+class _Sandbox:
+    def __init__(self) -> None:
+        self._process: Any = None
+        self._pipe: Any = None
+
+    def render(self, source: str, variables: dict[str, Any]) -> bytes:
+        if len(source) > MAX_TEMPLATE_CHARACTERS:
+            raise TemplateError("it is over the limit of 1 MB")
+        try:
+            if self._process is None or not self._process.is_alive():
+                self._start()
+            self._pipe.send((source, variables, MAX_SECONDS))
+            if not self._pipe.poll(MAX_SECONDS):
+                raise TemplateStoppedError(f"stopped at the time limit of {MAX_SECONDS:g} seconds")
+            reply: bytes | TemplateError = self._pipe.recv()
+        except BaseException as error:
+            self.close()
+            if isinstance(error, EOFError | OSError):
+                raise TemplateStoppedError("it crashed or ran out of memory") from error
+            if isinstance(error, RecursionError):
+                raise InspectorError("The conversation is nested too deeply.") from error
+            raise
+        if isinstance(reply, TemplateError):
+            raise reply
+        return reply
+
+    def close(self) -> None:
+        if self._process is not None:
+            self._process.kill()
+            self._process.join()
+            self._pipe.close()
+            self._process = None
+
+    def _start(self) -> None:
+        self.close()
+        # A job's process is a daemon, which may have no children lest they outlive it. This
+        # child ends by itself when its pipe closes or its time is up.
+        multiprocessing.current_process().daemon = False
+        context = multiprocessing.get_context("spawn")
+        self._pipe, theirs = context.Pipe()
+        process = context.Process(target=_serve, args=(theirs,), daemon=True)
+        process.start()
+        self._process = process
+        theirs.close()
+        self._pipe.recv()  # starting up does not count against a template's time
+
+
+def _serve(pipe: Any) -> None:
+    from inspector.analysis.chat import template
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _limit_memory()
+    with contextlib.suppress(EOFError, OSError), open(os.devnull, "w") as nowhere:  # noqa: PTH123
+        pipe.send(None)
+        while True:
+            source, variables, seconds = pipe.recv()
+            # For when the parent is gone. This watchdog needs no GIL.
+            faulthandler.dump_traceback_later(seconds + 2, exit=True, file=nowhere)
+            try:
+                pipe.send(template.render(source, variables))
+            except TemplateError as error:
+                pipe.send(error)
+            faulthandler.cancel_dump_traceback_later()
+
+
+def _limit_memory() -> None:
+    if sys.platform == "linux":
+        import resource
+
+        with open("/proc/self/statm") as sizes:  # noqa: PTH123
+            limit = int(sizes.read().split()[0]) * resource.getpagesize() + _MAX_MEMORY_BYTES
+        with contextlib.suppress(ValueError):  # a lower limit is already in force
+            resource.setrlimit(resource.RLIMIT_AS, (limit, limit))
+
+
+_SANDBOX = _Sandbox()
+render, close = _SANDBOX.render, _SANDBOX.close

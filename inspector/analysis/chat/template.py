@@ -1,0 +1,95 @@
+"""Jinja as transformers sets it up for chat templates. Only the sandbox process imports this."""
+
+import json
+import traceback
+from datetime import datetime
+from functools import lru_cache
+from typing import Any, NoReturn
+
+import jinja2
+from jinja2 import nodes
+from jinja2.ext import Extension, loopcontrols
+from jinja2.parser import Parser
+from jinja2.runtime import Context
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from inspector.analysis.chat.sandbox import MAX_OUTPUT_BYTES, TemplateError
+
+_TOO_MUCH = f"it writes over the limit of {MAX_OUTPUT_BYTES // 2**20} MB"
+
+
+class _Generation(Extension):
+    """`{% generation %}` marks the text to train on, and changes nothing in the output."""
+
+    tags = {"generation"}  # noqa: RUF012
+
+    def parse(self, parser: Parser) -> nodes.Node:
+        line = next(parser.stream).lineno
+        return nodes.Scope(parser.parse_statements(("name:endgeneration",), True), lineno=line)
+
+
+class _Environment(ImmutableSandboxedEnvironment):
+    intercepted_binops = frozenset("*")
+
+    def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
+        for repeated, times in ((left, right), (right, left)):
+            is_repetition = isinstance(repeated, str | list | tuple) and isinstance(times, int)
+            if is_repetition and len(repeated) * times > MAX_OUTPUT_BYTES:
+                _raise_exception(_TOO_MUCH)
+        return super().call_binop(context, operator, left, right)
+
+
+def _raise_exception(message: str) -> NoReturn:
+    raise jinja2.TemplateError(message)
+
+
+def _to_json(
+    value: Any,
+    ensure_ascii: bool = False,
+    indent: int | None = None,
+    separators: tuple[str, str] | None = None,
+    sort_keys: bool = False,
+) -> str:
+    """Jinja's own filter would escape <, > and &, and sort the keys."""
+    return json.dumps(
+        value, ensure_ascii=ensure_ascii, indent=indent, separators=separators, sort_keys=sort_keys
+    )
+
+
+def _parse_json(value: Any) -> Any:
+    """Not in transformers. Mistral's format needs it for tool calls and their results."""
+    try:
+        return json.loads(value) if isinstance(value, str) else value
+    except ValueError:
+        return value
+
+
+@lru_cache(32)
+def _compile(source: str) -> jinja2.Template:
+    environment = _Environment(
+        trim_blocks=True, lstrip_blocks=True, extensions=[_Generation, loopcontrols]
+    )
+    environment.filters["tojson"] = _to_json
+    environment.globals.update(
+        raise_exception=_raise_exception,
+        strftime_now=lambda pattern: datetime.now().strftime(pattern),
+        parse_json=_parse_json,
+    )
+    return environment.from_string(source)
+
+
+def render(source: str, variables: dict[str, Any]) -> bytes:
+    output = bytearray()
+    try:
+        for part in _compile(source).generate(variables):
+            output += part.encode()
+            if len(output) > MAX_OUTPUT_BYTES:
+                _raise_exception(_TOO_MUCH)
+    except jinja2.TemplateSyntaxError as error:
+        raise TemplateError(error.message or "it is not valid Jinja", error.lineno) from None
+    except Exception as error:  # a template can cause any error that Python has
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [frame.lineno for frame in frames if frame.filename == "<template>"]
+        cause = "it needs too much memory" if isinstance(error, MemoryError) else str(error)
+        raise TemplateError(cause or type(error).__name__, lines[-1] if lines else None) from None
+    return bytes(output)

@@ -1,0 +1,78 @@
+"""Reading files of conversations, and finding the faulty record in them."""
+
+import json
+
+import pytest
+
+from inspector.analysis.chat import sandbox
+from inspector.analysis.chat.conversations import read_records, split_records
+from inspector.analysis.chat.report import scan
+from tests.support import tokenizer
+
+MESSAGES = [{"role": "user", "content": "Grüße\u2028"}, {"role": "assistant", "content": "Hi"}]
+SHAREGPT = [{"from": "human", "value": "Grüße\u2028"}, {"from": "gpt", "value": "Hi"}]
+RECORD = json.dumps({"messages": MESSAGES}, ensure_ascii=False)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize(
+    ("text", "records"),
+    [
+        (json.dumps(MESSAGES, indent=2), 1),
+        (RECORD, 1),
+        (json.dumps({"conversations": SHAREGPT}), 1),
+        ("\n".join(map(json.dumps, MESSAGES)), 1),
+        (f"\r\n{RECORD}\r\n  \r\n{RECORD}\r\n\r\n", 2),
+        (f"[{RECORD},\n{RECORD}]", 2),
+        (json.dumps([MESSAGES, MESSAGES]), 2),
+    ],
+)
+def test_the_ways_to_store_a_conversation(tmp_path, text, records, encoding):
+    (tmp_path / "chat").write_bytes(text.encode(encoding))
+    found = read_records(tmp_path / "chat")
+    assert [list(found.conversation(i).messages) for i in range(len(found))] == [MESSAGES] * records
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (" ", "it is empty"),
+        ("[ ]", "no messages"),
+        ('{"prompt": "a"}', 'an object with "messages"'),
+        ('[\n{"role": "user", "content": "a"},\n{"role" "user"}\n]', "line 3, column 9"),
+        ('[{"content": "a"}]', 'message 1 must be an object with "role"'),
+        ('[{"role": "user", "text": "a"}]', 'message 1 has no "content"'),
+        ('[{"role": "user", "content": 5}]', '"content" must be a string'),
+        ('[{"role": "user", "content": "\\ud83d"}]', "lone surrogate"),
+        (RECORD[:-1] + ', "tools": 5}', '"tools" must be a list'),
+        pytest.param("[" * 100_000, "nested too deeply", id="deep"),
+    ],
+)
+def test_bad_files_get_one_line(cli, tmp_path, text, cause):
+    (tmp_path / "bad.json").write_bytes(text.encode())
+    outcome = cli("chat", tmp_path / "bad.json", "-t", "qwen2")
+    assert (outcome.status, outcome.err.count("\n")) == (2, 1)
+    assert "bad.json" in outcome.err and cause in outcome.err
+
+
+def test_a_scan_finds_the_faulty_records_and_goes_on(cli, tmp_path):
+    lines = ["{broken", RECORD, "", RECORD.replace("Hi", "Hi<|im_end|>"), RECORD]
+    path = tmp_path / "data.jsonl"
+    path.write_bytes("\n".join(lines).encode())
+    outcome = cli("chat", path, "--scan", "-t", "qwen2", "-t", "mistral-v3", "--format", "json")
+    found = [[(f["record"], f["line"], f["kind"]) for f in r["findings"]] for r in outcome.results]
+    assert found == [
+        [(1, 1, "bad_record"), (3, 4, "special_in_message")],
+        [(1, 1, "bad_record"), (2, 2, "doubled_bos")],  # said once, not for each record
+    ]
+    assert (outcome.status, json.loads(outcome.out)["flagged"]) == (1, 2)
+    assert "special token <|im_end|>" in cli("chat", path, "--record", 3, "-t", "qwen2").out
+    assert "has 4 records" in cli("chat", path, "--record", 5, "-t", "qwen2").err
+    assert cli("chat", "--scan", stdin=f"{RECORD}\n{RECORD}".encode()).status == 0
+
+
+def test_a_scan_does_not_wait_for_a_slow_template_again(monkeypatch):
+    monkeypatch.setattr(sandbox, "MAX_SECONDS", 0.3)
+    records = split_records(f"{RECORD}\n".encode() * 50, "data")
+    result = scan([tokenizer("qwen2")], records, templates=["{{ 9 ** (9 ** 9) }}"])
+    assert ["time limit" in found.finding.text for found in result.findings] == [True]
