@@ -1,0 +1,85 @@
+"""Short texts as they are cut in the middle of a longer one.
+
+Some tokenizers put a space before a text, or strip one. That would make "7" two tokens, so there
+the sample is encoded after a lead-in with which it does not merge.
+"""
+
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+from inspector.core import utf8
+from inspector.core.errors import InspectorError
+from inspector.core.incremental import encode_all
+from inspector.core.textfile import typed_text
+from inspector.core.tokenizer import Tokenizer
+from inspector.core.tokens import Token, Tokens, Totals
+from inspector.core.vocabulary import describe
+
+MAX_SAMPLE_CHARACTERS = 200
+SAMPLE_HEADER = ("text", "count", "pieces", "ids", "lossy")
+_LEAD_INS = (b"|", b"#", b"x;", b"x!", b"x ", b"x\n")
+_special_starts: WeakKeyDictionary[Tokenizer, bool] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True)
+class Sample:
+    text: str
+    tokens: tuple[Token, ...]
+    lossy: bool
+
+    @classmethod
+    def of(cls, tokenizer: Tokenizer, text: str, tokens: Tokens) -> "Sample":
+        data = text.encode()
+        described = describe(tokenizer.vocabulary, tokens, data)
+        return cls(text, tuple(described), Totals.of(tokens, len(data)).lossy)
+
+    @property
+    def pieces(self) -> list[str]:
+        """The text under each token that has any."""
+        data = self.text.encode()
+        return [utf8.spell(data[t.start : t.end]) for t in self.tokens if t.end > t.start]
+
+    @property
+    def ids(self) -> list[int | None]:
+        return [token.id for token in self.tokens]
+
+    @property
+    def row(self) -> list[str | int]:
+        """For CSV, under `SAMPLE_HEADER`."""
+        ids = " ".join(str(each) for each in self.ids if each is not None)
+        return [self.text, len(self.tokens), "|".join(self.pieces), ids, int(self.lossy)]
+
+
+def sample(tokenizer: Tokenizer, text: str, at_start: bool = False) -> Sample:
+    if len(text) > MAX_SAMPLE_CHARACTERS:
+        raise InspectorError(
+            f"“{text[:20]}…” has {len(text):,} characters, and the limit here is "
+            f"{MAX_SAMPLE_CHARACTERS}; Compare and `encode` take longer texts"
+        )
+    return Sample.of(tokenizer, text, encode_placed(tokenizer, typed_text(text), at_start))
+
+
+def encode_placed(
+    tokenizer: Tokenizer, text: bytes, at_start: bool = False, match_special: bool = True
+) -> Tokens:
+    """The tokens of a text of any size, at the start of a longer one or in its middle."""
+    if not at_start and _start_is_special(tokenizer):
+        for lead_in in _LEAD_INS:
+            tokens = encode_all(tokenizer, lead_in + text, match_special).shifted(-len(lead_in))
+            first = int(tokens.starts.searchsorted(0))
+            if not first or tokens.ends[first - 1] <= 0:
+                return tokens[first:]
+    if len(text) <= MAX_SAMPLE_CHARACTERS:
+        return tokenizer.encode(text, match_special)
+    return encode_all(tokenizer, text, match_special)
+
+
+def _start_is_special(tokenizer: Tokenizer) -> bool:
+    """Whether it adds a space at the start of a text, or takes one away."""
+    if tokenizer not in _special_starts:
+        bare, spaced = (
+            b"".join(token.data for token in describe(tokenizer.vocabulary, tokenizer.encode(t), t))
+            for t in (b"a", b" a")
+        )
+        _special_starts[tokenizer] = bare.startswith(b" ") or not spaced.startswith(b" ")
+    return _special_starts[tokenizer]
