@@ -1,0 +1,136 @@
+"""White space: rewrites, their counts, runs, letters and joins."""
+
+import json
+import pickle
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from inspector.analysis import whitespace
+from inspector.analysis.rewrites import TEXT_REWRITES, WORD_REWRITES
+from tests.support import bare_library, tokenizer
+
+CODE = "if a:\n    if b:\n        c(1,\n          2)\n\n    d\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("indented with tabs", CODE, "if a:\n\tif b:\n\t\tc(1,\n\t\t  2)\n\n\td\n"),
+        ("indented with 2 spaces", CODE, "if a:\n  if b:\n    c(1,\n      2)\n\n  d\n"),
+        ("indented with 4 spaces", CODE, CODE),
+        ("indented with 4 spaces", "a\r\n  b\r\n    c", "a\r\n    b\r\n        c"),
+        ("indented with 2 spaces", "a\n\tb\n\t\tc\td", "a\n  b\n    c\td"),
+        ("indented with tabs", "/*\n * a\n */", "/*\n * a\n */"),
+        ("LF line ends", "a\r\nb\rc\n", "a\nb\nc\n"),
+        ("CRLF line ends", "a\r\nb\n", "a\r\nb\r\n"),
+        ("trailing spaces removed", "a \t\r\n b  c ", "a\r\n b  c"),
+        ("blank lines removed", "\na\r\n\r\n \r\nb\r\n", "a\r\nb\r\n"),
+        ("runs of spaces collapsed", "a   b c", "a b c"),
+        ("NFC", "e\u0301", "é"),
+        ("NFD", "é", "e\u0301"),
+        ("curly quotes replaced", "“it’s”", '"it\'s"'),
+        ("invisible characters replaced", "\ufeffa\u200b\u200db\xa0c\xad", "ab c"),
+        ("invisible characters replaced", "👨‍👩‍👧 ❤️ 1️⃣ می\u200cروم", "👨‍👩‍👧 ❤️ 1️⃣ می\u200cروم"),
+        (
+            "JSON compact",
+            '{"a": 1.10, "a": [1E5, "\\u00e9 , "]}',
+            '{"a":1.10,"a":[1E5,"\\u00e9 , "]}',
+        ),
+        ("JSON indented", '{"a":[ ],"b":[1.0]}\n', '{\n  "a": [],\n  "b": [\n    1.0\n  ]\n}\n'),
+        ("JSON compact", "{not: json}", "{not: json}"),
+        pytest.param("JSON indented", "[" * 99_999, "[" * 99_999, id="deep"),
+    ],
+)
+def test_rewrites(name, text, expected):
+    assert pickle.loads(pickle.dumps(TEXT_REWRITES[name]))(text) == expected
+
+
+values = st.recursive(
+    st.none() | st.integers() | st.text('a ,:{}[]"\\\n'),
+    lambda inner: st.lists(inner) | st.dictionaries(st.text('a:" '), inner),
+    max_leaves=8,
+)
+
+
+@settings(max_examples=60)
+@given(st.lists(values, max_size=3))
+def test_json_is_laid_out_as_the_standard_library_does(value):
+    text = json.dumps(value)
+    assert TEXT_REWRITES["JSON indented"](text) == json.dumps(value, indent=2)
+    assert TEXT_REWRITES["JSON compact"](text) == json.dumps(value, separators=(",", ":"))
+
+
+def test_the_variants_of_a_word():
+    variants = whitespace.word_variants(tokenizer("gpt2"), "it's")
+    texts = ["it's", " it's", "it's ", "  it's", "\nit's", "\tit's", "\xa0it's"]
+    texts += ["it's", "It's", "IT'S", "i t ' s"]
+    assert [(v.text, v.ids) for v in variants.values()] == [
+        (text, bare_library("gpt2")(text)) for text in texts
+    ]
+    assert WORD_REWRITES["spelled out"]("e\u0301🇯🇵") == "e\u0301 🇯🇵"
+
+
+def test_what_if_counts_whole_texts():
+    names = ["gpt2", "mistral-v3"]
+    rows = whitespace.what_if([tokenizer(name) for name in names], b"a  b\n")
+    expected = {"as it is": "a  b\n", "CRLF line ends": "a  b\r\n"}
+    expected["runs of spaces collapsed"] = "a b\n"
+    assert {row.name: [totals.count for totals in row.totals] for row in rows} == {
+        name: [len(bare_library(each)(text)) for each in names] for name, text in expected.items()
+    }
+
+
+def test_tokens_of_white_space():
+    # GPT-2 cuts it as a, a line feed, two single spaces and " b".
+    assert whitespace.blank_tokens(tokenizer("gpt2"), b"a\n   b") == (3, 5)
+    assert whitespace.blank_tokens(tokenizer("bytes"), "é\xa0".encode()) == (2, 4)
+    assert whitespace.blank_tokens(tokenizer("mistral-v3"), b"7") == (0, 2)
+    assert whitespace.blank_tokens(tokenizer("gpt2"), b"") == (0, 0)
+
+
+def test_runs():
+    gpt2 = whitespace.runs(tokenizer("gpt2"))
+    assert gpt2.counts["spaces"] == tuple(range(64))  # the last space goes with the word
+    assert (gpt2.counts["tabs"], gpt2.lost) == (tuple(range(1, 65)), ())
+    assert whitespace.runs(tokenizer("p50k_base")).counts["spaces"][24] == 1
+    for name in ("bert-uncased", "t5"):
+        assert whitespace.runs(tokenizer(name)).verdict.startswith("loses white space")
+
+
+def test_the_letters_in_strawberry():
+    found = whitespace.letters(tokenizer("gpt2"), "strawberry", "R")
+    assert (found.word.pieces, found.hidden) == (["st", "raw", "berry"], (0, 1, 2))
+    assert len(found.spelled.tokens) == 10
+    assert whitespace.letters(tokenizer("bytes"), "éÉ", "é").hidden == (1, 0, 1, 0)
+    assert whitespace.letters_of(" Anna") == ["a", "n"]
+
+
+def test_a_join(openai_cache):
+    joined = whitespace.join(tokenizer("o200k_base"), ["first ", "token"])
+    assert (joined.apart_count, len(joined.together.tokens)) == (3, 2)
+    assert (joined.seams, joined.same) == ((6,), False)
+    assert whitespace.join(tokenizer("o200k_base"), ["first", " token"]).same
+
+
+def test_the_subcommand_gives_both_sets_where_they_change_the_text(cli):
+    text = '{"a":  1}\n'
+    (result,) = cli("whitespace", "-t", "gpt2", "--format", "json", stdin=text.encode()).results
+    variants = {variant["name"]: variant for variant in result["variants"]}
+    assert {"leading space", "UPPER", "CRLF line ends", "JSON compact"} <= variants.keys()
+    assert not {"lower", "NFC", "LF line ends"} & variants.keys()
+    encode = bare_library("gpt2")
+    for variant in variants.values():
+        assert variant["count"] == len(encode(variant["text"]))
+        assert variant["change"] == variant["count"] - len(encode(text))
+
+
+def test_the_subcommand_measures_a_word_in_the_middle(cli):
+    def count(*more):
+        outcome = cli("whitespace", "--text", "the", "-t", "mistral-v3", "--format", "json", *more)
+        return next(v["count"] for v in outcome.results[0]["variants"] if v["text"] == " the")
+
+    assert (count(), count("--start")) == (1, len(bare_library("mistral-v3")(" the")))
+    assert "loses white space" in cli("whitespace", "--text", "a", "-t", "t5").out
+    assert cli("whitespace", "--text", "", "-t", "gpt2").status == 2
