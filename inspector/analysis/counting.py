@@ -6,8 +6,9 @@ small window around it, encoded whole and in halves, and taken off again.
 
 import os
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from typing import TypeVar
 
 import numpy as np
 
@@ -21,6 +22,11 @@ _PIECE_BYTES = 256 * 1024
 _SEAM_BYTES = 1024
 _DISTURBED_TOKENS = 8
 _THREADS = min(os.cpu_count() or 1, 16)
+_BATCH_BYTES = 64 * 1024
+_ITEM_BYTES = 256  # what the handling of an item is worth, however small it is
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
 
 
 def count_stream(
@@ -33,6 +39,50 @@ def count_stream(
             for counter in counters:
                 counter.feed(chunk)
         return [counter.finish() for counter in counters]
+
+
+def count_text(tokenizer: Tokenizer, text: utf8.Text, match_special: bool = True) -> int:
+    if len(text) <= WHOLE_TEXT_BYTES:
+        return len(tokenizer.encode_ids(bytes(text), match_special))
+    pieces = (bytes(text[at : at + _PIECE_BYTES]) for at in range(0, len(text), _PIECE_BYTES))
+    return count_stream([tokenizer], pieces, match_special)[0]
+
+
+def on_all_cores(
+    count: Callable[[_Item], _Result], items: Iterable[_Item], size: Callable[[_Item], int]
+) -> Iterator[_Result]:
+    """`map` for many files or records. Few bytes are in hand at once: a library needs up to a
+    hundred times the size of its text."""
+    running: deque[tuple[Future[list[_Result]], int]] = deque()
+    with ThreadPoolExecutor(_THREADS) as threads:
+        for batch, weight in _batches(items, size):
+            while running and (
+                running[0][0].done()
+                or len(running) >= 2 * _THREADS
+                or weight + sum(held for _, held in running) > WHOLE_TEXT_BYTES
+            ):
+                yield from running.popleft()[0].result()
+            if weight > WHOLE_TEXT_BYTES:  # it uses all cores itself, and Ctrl+C reaches it here
+                yield from map(count, batch)
+            else:
+                running.append((threads.submit(lambda b: list(map(count, b)), batch), weight))
+        for future, _ in running:
+            yield from future.result()
+
+
+def _batches(
+    items: Iterable[_Item], size: Callable[[_Item], int]
+) -> Iterator[tuple[list[_Item], int]]:
+    batch: list[_Item] = []
+    weight = 0
+    for item in items:
+        batch.append(item)
+        weight += size(item) + _ITEM_BYTES
+        if weight >= _BATCH_BYTES:
+            yield batch, weight
+            batch, weight = [], 0
+    if batch:
+        yield batch, weight
 
 
 class _Counter:

@@ -56,6 +56,7 @@ def walk(paths: Iterable[Path], gitignore: bool = True) -> Iterator[Found | Skip
     for path in paths:
         with naming_file(path):
             statuses.append(path.stat())
+    named = set(paths)
     seen: set[str] = set()
     for path, status in zip(paths, statuses, strict=True):
         entries: Iterable[Found | Skipped] = [Found(path, status.st_size, named=True)]
@@ -63,9 +64,8 @@ def walk(paths: Iterable[Path], gitignore: bool = True) -> Iterator[Found | Skip
             entries = _walk_folder(path, gitignore)
         for entry in entries:
             key = os.path.abspath(entry.path)  # noqa: PTH100  (drops "..", and keeps links apart)
-            if key not in seen:
+            if key not in seen and (entry.path is path or entry.path not in named):
                 yield entry
-            if isinstance(entry, Found):
                 seen.add(key)
 
 

@@ -1,0 +1,128 @@
+"""The arguments of `count`. What they need is imported only when they are given."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable
+from decimal import Decimal, InvalidOperation
+
+from inspector.analysis.files import Rewrite
+from inspector.cli import options
+from inspector.core.errors import InspectorError
+
+CHECK_FAILED = 1
+_LARGEST = 10**12
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("paths", nargs="*", metavar="PATH", help="files and folders; standard input if left out")
+    add("--text", help="the text itself")
+    options.add_encoding(parser)
+    options.add_tokenizers(parser)
+    options.add_special(parser)
+    options.add_format(parser)
+    add("--max-tokens", type=_whole(0), metavar="N", help="exit 1 if a file or record is over N")
+    add("--top", type=_whole(1), metavar="N", help="list only the N files with the most tokens")
+    add("--no-gitignore", action="store_true", help="count ignored files too")
+    add(
+        "--what-if",
+        metavar="CHANGE",
+        help="count again after a change, such as tabs, 2-spaces or lf",
+    )
+    add(
+        "--send-text-to",
+        action="append",
+        default=[],
+        metavar="MODEL",
+        help="ask the provider of a Claude or Gemini model to count: THE TEXT LEAVES THIS MACHINE",
+    )
+
+    records = parser.add_argument_group("data sets")
+    add = records.add_mutually_exclusive_group().add_argument
+    add("--lines", action="store_true", help="count each line")
+    add("--field", metavar="PATH", help="count this field of JSON Lines: text, messages.*.content")
+    add("--column", metavar="NAME", help="count this column of a CSV, by name or number")
+    records.add_argument("--separator", help="of the CSV: one character, or tab")
+
+    add = parser.add_argument_group("fit and cost of the total").add_argument
+    add("--cost", action="store_true", help="for every model that uses one of the tokenizers")
+    add("--model", action="append", default=[], help="for this model (repeat it)")
+    add("--price", type=_prices, metavar="IN[/OUT]", help="your own, in dollars per million tokens")
+    add("--window", type=_whole(1), metavar="N", help="your own context window")
+    add("--requests-per-day", type=_whole(0), metavar="N", help="adds the cost of a day")
+    add("--output-tokens", type=_whole(0), default=0, metavar="N", help="of each reply")
+    add(
+        "--mix",
+        type=_portion,
+        action="append",
+        default=[],
+        metavar="PERCENT:PREMIUM",
+        help="requests in a language whose input costs more, such as 40:2.5 (repeat it)",
+    )
+
+
+def wants_records(args: Namespace) -> bool:
+    return args.lines or args.field is not None or args.column is not None
+
+
+def wants_cost(args: Namespace) -> bool:
+    asked = args.cost or args.model or args.price or args.window or args.output_tokens
+    return bool(asked) or args.requests_per_day is not None
+
+
+def check(args: Namespace) -> None:
+    """Refuses what would otherwise be passed over in silence."""
+    if args.separator is not None and args.column is None:
+        raise InspectorError("--separator goes with --column")
+    if args.mix and args.requests_per_day is None:
+        raise InspectorError("--mix goes with --requests-per-day")
+    if wants_records(args) and (args.what_if or args.send_text_to or args.top):
+        raise InspectorError("--what-if, --send-text-to and --top are for whole files, not records")
+    if wants_cost(args) and args.format == "csv":
+        raise InspectorError("costs are a second table: use --format table or json")
+    for model in args.send_text_to:
+        from inspector.sources.providers import check_ready
+
+        check_ready(model)
+
+
+def rewrite(args: Namespace) -> Rewrite | None:
+    """Also spells out its name in `args`."""
+    if not args.what_if:
+        return None
+    from inspector.analysis.rewrites import TEXT_REWRITES
+
+    words = set(args.what_if.lower().replace("-", " ").split())
+    names = [name for name in TEXT_REWRITES if words <= set(name.lower().split())]
+    if len(names) != 1:
+        choices = "; ".join(names or TEXT_REWRITES)
+        raise InspectorError(f"--what-if: give words from just one of these: {choices}")
+    args.what_if = names[0]
+    return TEXT_REWRITES[args.what_if]
+
+
+def _whole(least: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not text.replace("_", "").isdecimal() or not least <= int(text) <= _LARGEST:
+            raise ArgumentTypeError(f"{text} is not a whole number from {least} up, in digits only")
+        return int(text)
+
+    parse.__name__ = "number"  # argparse's word for the type
+    return parse
+
+
+def _amounts(parts: list[str], sizes: tuple[int, ...], example: str) -> list[Decimal]:
+    try:
+        amounts = [Decimal(part.strip(" $%")) for part in parts]
+        if len(amounts) in sizes and all(0 <= amount <= _LARGEST for amount in amounts):
+            return amounts
+    except InvalidOperation:
+        pass
+    raise ArgumentTypeError(f"write it like {example}")
+
+
+def _prices(text: str) -> list[Decimal]:
+    return _amounts(text.split("/"), (1, 2), "2.50 or 2.50/10")
+
+
+def _portion(text: str) -> list[Decimal]:
+    return _amounts(text.split(":"), (2,), "40:2.5")

@@ -1,0 +1,82 @@
+import numpy as np
+import pytest
+
+from inspector.analysis.datasets import Spread, bin_width, find_fields, histogram, record_text
+from inspector.analysis.records import Layout, Record, read_records
+from inspector.core.errors import InspectorError
+
+
+def read(text, *layout, piece=1000):
+    chunks = [text[at : at + piece].encode() for at in range(0, len(text), piece)]
+    records = list(read_records(chunks, Layout(*layout), "data"))
+    good = {r.line: r.text.decode() for r in records if isinstance(r, Record)}
+    return good, {r.line: r.reason for r in records if not isinstance(r, Record)}
+
+
+@pytest.mark.parametrize("piece", [1, 2, 1000])
+def test_lines_keep_their_spaces_and_numbers(piece):
+    assert read(" a \r\n\nb\u2028c\rd", "lines", piece=piece) == (
+        {1: " a ", 3: "b\u2028c", 4: "d"},
+        {},
+    )
+
+
+def test_bad_json_costs_only_its_own_line():
+    lines = ['{"text": "a"}', "{oops", '{"body": "b"}', "", '{"text": 7}', '{"text": "\\ud800"}']
+    good, bad = read("\n".join([*lines, '{"a":' * 9999, '{"Text": "z"}']), "jsonl", "text")
+    assert good == {1: "a", 8: "z"}
+    causes = {2: "not valid JSON", 3: "it has body", 5: "a number", 6: "surrogate", 7: "nested"}
+    assert bad.keys() == causes.keys()
+    assert all(causes[line] in reason for line, reason in bad.items())
+
+
+@pytest.mark.parametrize(
+    ("field", "text"), [("m.*.content", "a\nb"), ("m.1.content", "b"), ("x.y", "dotted")]
+)
+def test_paths_into_a_record(field, text):
+    line = '{"m": [{"content": "a"}, {"content": "b"}, {"content": null}], "x.y": "dotted"}'
+    assert read(line, "jsonl", field) == ({1: text}, {})
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        'id,text\n1,"a, b"\n2,"c\nd"\n',
+        'id;Text \r\n1;a, b\r\n;\r\n2;"c\nd"',
+        'Text\n\nid\ttext\n1\ta, b\n2\t"c\nd"\n',
+        'sep=,\nid, text\n1, "a, b"\n2, "c\nd"\n',
+        'text\n"a, b"\n"c\nd"\n',
+    ],
+)
+def test_a_column_however_it_was_saved(table):
+    good, bad = read(table, "csv", "text")
+    assert (list(good.values()), bad) == (["a, b", "c\nd"], {})
+
+
+def test_an_open_quotation_does_not_swallow_the_rows_after_it():
+    good, bad = read('id,text\n1,"open\n2,b\n3\n4,c,d\n5,"e"\n6,"f\n7,g\n', "csv", "text")
+    assert good == {3: "b", 6: "e", 8: "g"}
+    assert list(bad) == [2, 4, 5, 7]
+
+
+def test_choosing_the_separator_and_the_column():
+    assert read("a:b\n1:x\n", "csv", "2", ":") == ({2: "x"}, {})
+    with pytest.raises(InspectorError, match="columns 1 and 2"):
+        read("a,a\n1,2\n", "csv", "a")
+    with pytest.raises(InspectorError, match="its header has a, b"):
+        read("a;b\n1;2\n", "csv", "c")
+
+
+def test_the_spread_of_one_to_two_hundred():
+    counts = np.arange(200, 0, -1)
+    assert Spread.of(counts) == Spread(200, 20_100, 100.5, 180, 198, 200)
+    assert bin_width(200, 4) == 100
+    assert histogram(counts, 100, 200) == [99, 100, 1]
+
+
+def test_the_likely_field_is_offered_and_a_record_is_found_again(tmp_path):
+    path = tmp_path / "data.csv"
+    path.write_bytes(b'Export;;\nid;review;stars\n1;"so\ngood";5\n2\n')
+    assert find_fields(path, Layout("csv"), "utf-8") == (["id", "review", "stars"], "review")
+    assert record_text(path, Layout("csv", "review"), "utf-8", 3) == b"so\ngood"
+    assert record_text(path, Layout("csv", "review"), "utf-8", 5) == b"2"
