@@ -1,0 +1,1 @@
+"""Why a text is cut as it is: each model replayed, and checked against its library."""

@@ -1,0 +1,1 @@
+"""What is in a vocabulary, and what is wrong with it."""

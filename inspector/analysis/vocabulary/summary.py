@@ -1,0 +1,74 @@
+"""A vocabulary at a glance, and what its size buys on a text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from inspector.analysis.vocabulary.scripts import SCRIPTS
+from inspector.analysis.vocabulary.table import read_table
+from inspector.backends.workings import workings_of
+from inspector.backends.workings.protocol import Design
+from inspector.core import utf8
+from inspector.core.incremental import encode_blocks
+from inspector.core.tokenizer import Tokenizer
+from inspector.core.tokens import Integers, Kind
+
+LONG = 16  # tokens of this many bytes or more are counted together
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    size: int
+    rows: int  # of an embedding table: the largest ID and one, since IDs can have gaps
+    algorithm: str
+    design: Design
+    special: tuple[tuple[int, str], ...]
+    scripts: tuple[tuple[str, int], ...]  # the commonest first
+    lengths: tuple[int, ...]  # how many tokens have 1 byte, 2 bytes, and so on up to LONG
+
+
+@dataclass(frozen=True, eq=False)
+class Usage:
+    count: int
+    ids: Integers  # the distinct ones, in order
+    times: Integers
+
+
+def summarize(tokenizer: Tokenizer) -> Summary:
+    table, workings = read_table(tokenizer), workings_of(tokenizer)
+    scripts = np.bincount(table.scripts, minlength=len(SCRIPTS))
+    special = table.ids[table.kinds >= Kind.SPECIAL].tolist()
+    return Summary(
+        len(table),
+        int(table.ids.max(initial=-1)) + 1,
+        tokenizer.info.algorithm,
+        workings.design if workings else Design((), ()),
+        tuple((i, table.vocabulary.piece(i)) for i in special),
+        tuple((SCRIPTS[i], int(scripts[i])) for i in np.argsort(-scripts, stable=True) if scripts[i]),
+        tuple(np.bincount(table.lengths.clip(max=LONG), minlength=LONG + 1)[1:].tolist()),
+    )
+
+
+def usage(tokenizer: Tokenizer, text: utf8.Text, match_special: bool = True) -> Usage:
+    ids = encode_blocks(tokenizer, text, match_special).ids()
+    times = np.bincount(ids if tokenizer.vocabulary.has_ids else ids[:0])
+    return Usage(len(ids), np.flatnonzero(times), times[times > 0])
+
+
+def embedding_parameters(rows: int, width: int) -> int:
+    return rows * width
+
+
+def attention_costs(counts: Sequence[int]) -> list[float | None]:
+    """Relative to the first. Attention compares every token with every other."""
+    return [(count / counts[0]) ** 2 if counts[0] else None for count in counts]
+
+
+def in_words(number: int) -> str:
+    """`524 million`, `1.07 billion`."""
+    rounded = float(f"{number:.3g}")
+    for size, name in ((10**9, "billion"), (10**6, "million")):
+        if rounded >= size:
+            return f"{rounded / size:g} {name}"
+    return f"{number:,}"

@@ -1,0 +1,76 @@
+"""The whole vocabulary as columns, one row per token in the order of the IDs."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inspector.analysis.vocabulary.scripts import SCRIPTS, SPECIAL, classify
+from inspector.backends.workings import workings_of
+from inspector.core.spec import MAX_TOKENIZERS
+from inspector.core.tokenizer import Tokenizer
+from inspector.core.tokens import Integers, Kind
+from inspector.core.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    id: int
+    piece: str
+    data: bytes
+    script: str
+    kind: Kind
+    measure: float | None
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    vocabulary: Vocabulary
+    ids: Integers
+    lengths: Integers  # in bytes
+    scripts: Integers  # indexes into SCRIPTS
+    kinds: Integers
+    measure: str  # "rank", "score", or empty for a model that has neither
+    measures: NDArray[np.float64]  # NaN where a token has none
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def row_of(self, token_id: int) -> int:
+        return int(self.ids.searchsorted(token_id))
+
+    def entry(self, row: int) -> Entry:
+        token_id, value = self.ids.item(row), self.measures.item(row)
+        return Entry(
+            token_id,
+            self.vocabulary.piece(token_id),
+            self.vocabulary.token_bytes(token_id),
+            SCRIPTS[self.scripts[row]],
+            Kind(self.kinds.item(row)),
+            None if np.isnan(value) else int(value) if self.measure == "rank" else value,
+        )
+
+
+@lru_cache(MAX_TOKENIZERS)
+def all_bytes(tokenizer: Tokenizer) -> list[bytes]:
+    return list(map(tokenizer.vocabulary.token_bytes, tokenizer.vocabulary.ids().tolist()))
+
+
+@lru_cache(MAX_TOKENIZERS)
+def all_pieces(tokenizer: Tokenizer) -> list[str]:
+    return list(map(tokenizer.vocabulary.piece, tokenizer.vocabulary.ids().tolist()))
+
+
+@lru_cache(MAX_TOKENIZERS)
+def read_table(tokenizer: Tokenizer) -> Table:
+    vocabulary, workings, data = tokenizer.vocabulary, workings_of(tokenizer), all_bytes(tokenizer)
+    ids = vocabulary.ids()
+    kinds = np.fromiter(map(vocabulary.kind, ids.tolist()), np.uint8, len(ids))
+    scripts = classify([item.decode(errors="ignore") for item in data], kinds == Kind.PARTIAL)
+    scripts[kinds >= Kind.SPECIAL] = SPECIAL
+    known = workings.measures() if workings else {}
+    measures = np.array([known.get(i, np.nan) for i in ids.tolist()], np.float64)
+    lengths = np.fromiter(map(len, data), np.int32, len(ids))
+    measure = workings.design.measure if workings else ""
+    return Table(vocabulary, ids, lengths, scripts, kinds, measure, measures)
