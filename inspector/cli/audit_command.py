@@ -38,7 +38,9 @@ def run(args: Namespace) -> int:
     for name, tokenizer in options.load_tokenizers(args):
         found = None
         if args.weights:
-            found = glitch_candidates(tokenizer, args.weights, args.top, args.indicator, args.tensor)
+            found = glitch_candidates(
+                tokenizer, args.weights, args.top, args.indicator, args.tensor
+            )
         results.append((name, tokenizer, audit(tokenizer), found))
     if args.format == "json":
         output.print_json(_record(*result) for result in results)
@@ -59,13 +61,20 @@ def _record(
         vocabulary = tokenizer.vocabulary
         record["weights"] = {k: v for k, v in asdict(found).items() if k not in ("ids", "values")}
         record["candidates"] = [
-            {"id": i, "piece": vocabulary.piece(i), "text": spell(vocabulary.token_bytes(i)), "value": v}
+            {
+                "id": i,
+                "piece": vocabulary.piece(i),
+                "text": spell(vocabulary.token_bytes(i)),
+                "value": v,
+            }
             for i, v in zip(found.ids, found.values, strict=True)
         ]
     return record
 
 
-def _rows(name: str, tokenizer: Tokenizer, faults: Audit, found: Candidates | None) -> Iterator[Row]:
+def _rows(
+    name: str, tokenizer: Tokenizer, faults: Audit, found: Candidates | None
+) -> Iterator[Row]:
     def row(finding: str, i: int, value: float | None = None) -> Row:
         vocabulary = tokenizer.vocabulary
         return [name, finding, i, vocabulary.piece(i), vocabulary.token_bytes(i).hex(), value]
@@ -93,7 +102,7 @@ def _print_table(name: str, tokenizer: Tokenizer, faults: Audit, found: Candidat
     rows: list[Row] = [
         ["partial UTF-8", len(faults.partial_utf8), _examples(vocabulary, faults.partial_utf8)],
         ["unreachable", len(faults.unreachable), _examples(vocabulary, faults.unreachable)],
-        ["missing bytes", len(faults.missing_bytes), missing],
+        ["missing bytes", len(faults.missing_bytes) if faults.covers_bytes else None, missing],
         ["duplicates", len(firsts), _examples(vocabulary, firsts)],
         ["longest, in bytes", longest, _examples(vocabulary, faults.longest)],
     ]

@@ -36,7 +36,9 @@ def run(args: Namespace) -> int:
     for name, tokenizer in tokenizers:
         result = {"tokenizer": name, **report(tokenizer, text, args.special == "match", sampling)}
         if result["matches_library"] is False:
-            output.warn(f"{name}: the replay differs from the library, whose IDs are the ones given")
+            output.warn(
+                f"{name}: the replay differs from the library, whose IDs are the ones given"
+            )
         results.append(result)
     if args.format == "json":
         output.print_json(results)
@@ -55,7 +57,8 @@ def _print_result(result: Record, tokenizer: Tokenizer, text: bytes) -> None:
         for change in result["changes"]
     )
     before, after = (
-        [tokenizer.vocabulary.piece(i) for i in result[key]] for key in ("added_before", "added_after")
+        [tokenizer.vocabulary.piece(i) for i in result[key]]
+        for key in ("added_before", "added_after")
     )
     stages = {
         "original": visible(text),

@@ -100,7 +100,9 @@ def _add_summaries(results: list[Record], tokenizers: list[Tokenizer], width: in
             "special": [{"id": i, "piece": piece} for i, piece in summary.special],
             "scripts": dict(summary.scripts),
             "lengths": {f"{n}{'+' * (n == LONG)}": k for n, k in enumerate(summary.lengths, 1)},
-            "shared": {n: k for n, k in zip(names, shared, strict=True) if n != result["tokenizer"]},
+            "shared": {
+                n: k for n, k in zip(names, shared, strict=True) if n != result["tokenizer"]
+            },
             "embedding_parameters": embedding_parameters(summary.rows, width),
             "attention_cost": cost,
         }
@@ -108,7 +110,9 @@ def _add_summaries(results: list[Record], tokenizers: list[Tokenizer], width: in
 
 def _print_table(result: Record, columns: list[str]) -> None:
     heading = f"{result['tokenizer']}: {counted(result['size'], 'token')}"
-    output.print_heading(heading + f", {result['matches']:,} found" * (result["matches"] < result["size"]))
+    output.print_heading(
+        heading + f", {result['matches']:,} found" * (result["matches"] < result["size"])
+    )
     if tokens := result["tokens"]:
         present = [column for column in columns if column in tokens[0]]
         shown = (t | {"text": visible(bytes.fromhex(t["bytes"]))} for t in tokens)

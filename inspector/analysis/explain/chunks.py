@@ -19,8 +19,8 @@ from inspector.backends.workings.protocol import (
 )
 from inspector.core.errors import InspectorError
 from inspector.core.tokenizer import Tokenizer
-from inspector.core.vocabulary import Vocabulary, describe
 from inspector.core.tokens import Token
+from inspector.core.vocabulary import Vocabulary, describe
 
 MAX_BYTES = 2**20
 

@@ -141,21 +141,30 @@ def _find(tokenizer: Tokenizer, place: Place, match_special: bool) -> tuple[byte
     for shift in (0, in_step, *range(1, _SHIFTS)) if place.cut_before else (0,):
         shift = utf8.character_start(place.text, shift)
         tokens = tokenizer.encode(place.text[shift:], match_special).shifted(shift)
-        same = (tokens.starts == place.start) & (tokens.ends == place.end) & (tokens.ids == place.id)
+        same = (
+            (tokens.starts == place.start) & (tokens.ends == place.end) & (tokens.ids == place.id)
+        )
         if same.any():
             return place.text[shift:], int(same.argmax())
     return None
 
 
 def _stages(
-    tokenizer: Tokenizer, text: bytes, chunks: list[Explained], number: int, index: int, design: Design
+    tokenizer: Tokenizer,
+    text: bytes,
+    chunks: list[Explained],
+    number: int,
+    index: int,
+    design: Design,
 ) -> Stages:
     first = max(0, number - 1)
     near = chunks[first : number + 2]
     tokens = [token for chunk in near for token in chunk.tokens]
     own = tokens[index - tokens[0].index]
     tokens = [
-        t for t in tokens if t.start >= own.start - _NEARBY_BYTES and t.end <= own.end + _NEARBY_BYTES
+        t
+        for t in tokens
+        if t.start >= own.start - _NEARBY_BYTES and t.end <= own.end + _NEARBY_BYTES
     ]
     kept = {token.index for token in tokens}
 
@@ -166,7 +175,10 @@ def _stages(
         before, after = (("…" * (chunk.tokens[i].index not in kept)).encode() for i in (0, -1))
         return before + b"".join(token.data for token in inside) + after if inside else before
 
-    low, high = utf8.character_start(text, tokens[0].start), utf8.character_end(text, tokens[-1].end)
+    low, high = (
+        utf8.character_start(text, tokens[0].start),
+        utf8.character_end(text, tokens[-1].end),
+    )
     piece, info = tokenizer.vocabulary.piece, tokenizer.info
     return Stages(
         normalization(tokenizer, text[low:high].decode()),

@@ -4,7 +4,13 @@ from bisect import bisect_left
 
 from inspector.analysis.explain.chunks import Explained
 from inspector.analysis.explain.replay import Cause, Part, spelling
-from inspector.backends.workings.protocol import BpeRules, Design, Rules, UnigramRules, WordPieceRules
+from inspector.backends.workings.protocol import (
+    BpeRules,
+    Design,
+    Rules,
+    UnigramRules,
+    WordPieceRules,
+)
 from inspector.core import utf8
 from inspector.core.visible import counted, visible
 
@@ -54,7 +60,9 @@ def origin(chunk: Explained, part: Part, rules: Rules) -> str | None:
         case Cause.UNKNOWN if rules.find(chunk.word[part.start : part.end]) is not None:
             return f"{text} is how the unknown token itself is spelled."
         case Cause.UNKNOWN:
-            return f"Unknown: {text} is not in the vocabulary, and there are no bytes to fall back on."
+            return (
+                f"Unknown: {text} is not in the vocabulary, and there are no bytes to fall back on."
+            )
     return None
 
 

@@ -80,7 +80,11 @@ def _header(path: Path) -> tuple[dict[str, Any], int]:
 
 def _describe(path: Path, name: str, entry: Any, start: int) -> Embeddings:
     match entry:
-        case {"dtype": str(kind), "shape": [int(rows), int(width)], "data_offsets": [int(a), int(b)]}:
+        case {
+            "dtype": str(kind),
+            "shape": [int(rows), int(width)],
+            "data_offsets": [int(a), int(b)],
+        }:
             pass
         case _:
             raise InspectorError(f"{path}: {name} is not a table of rows and columns")

@@ -33,11 +33,19 @@ def classify(texts: Sequence[str], partial: np.typing.NDArray[np.bool_]) -> Inte
         for run in regex.finditer(f"(?:{pattern})+", alphabet):
             bits[run.start() : run.end()] = 1 << code
     lengths = np.fromiter(map(len, texts), np.int64, len(texts))
-    held = np.bitwise_or.reduceat(bits[which], np.append(np.cumsum(lengths) - lengths, len(points) - 1))
+    held = np.bitwise_or.reduceat(
+        bits[which], np.append(np.cumsum(lengths) - lengths, len(points) - 1)
+    )
     held = np.where(lengths > 0, held[:-1], 0)
     letters = held & ((1 << _MIXED) - 1)
     return np.select(
-        [np.bitwise_count(letters) > 1, letters > 0, partial, held & 1 << _DIGITS > 0, held == 1 << _SPACE],
-        [_MIXED, np.bitwise_count(letters - 1), _BYTES, _DIGITS, _SPACE],
+        [
+            np.bitwise_count(letters) > 1,
+            letters > 0,
+            partial,
+            held & 1 << _DIGITS > 0,
+            held == 1 << _SPACE,
+        ],
+        [_MIXED, np.bitwise_count(letters - 1).astype(int), _BYTES, _DIGITS, _SPACE],
         _SIGNS,
     ).astype(np.uint8)

@@ -45,7 +45,9 @@ def summarize(tokenizer: Tokenizer) -> Summary:
         tokenizer.info.algorithm,
         workings.design if workings else Design((), ()),
         tuple((i, table.vocabulary.piece(i)) for i in special),
-        tuple((SCRIPTS[i], int(scripts[i])) for i in np.argsort(-scripts, stable=True) if scripts[i]),
+        tuple(
+            (SCRIPTS[i], int(scripts[i])) for i in np.argsort(-scripts, stable=True) if scripts[i]
+        ),
         tuple(np.bincount(table.lengths.clip(max=LONG), minlength=LONG + 1)[1:].tolist()),
     )
 

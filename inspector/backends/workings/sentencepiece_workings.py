@@ -49,7 +49,9 @@ class _SentencePieceWorkings:
         )
 
     def _of_type(self, wanted: int) -> dict[str, int]:
-        return {entry.piece: i for i, entry in enumerate(self._proto.pieces) if entry.type == wanted}
+        return {
+            entry.piece: i for i, entry in enumerate(self._proto.pieces) if entry.type == wanted
+        }
 
     @cached_property
     def rules(self) -> Rules | None:
@@ -88,7 +90,9 @@ class _SentencePieceWorkings:
         if MARKER not in self._normal:  # then a run of unknowns goes on through spaces
             return re.compile("(?!)")
         if self._proto.trainer_spec.treat_whitespace_as_suffix:
-            bridged = {c for piece in self._normal for c in re.findall(f"(?s){MARKER}(?=(.))", piece)}
+            bridged = {
+                c for piece in self._normal for c in re.findall(f"(?s){MARKER}(?=(.))", piece)
+            }
             return re.compile(f"(?<={MARKER})(?=[^{re.escape(MARKER + ''.join(bridged))}])")
         bridged = {c for piece in self._normal for c in re.findall(f"(?s)(.)(?={MARKER})", piece)}
         return re.compile(f"(?<=[^{re.escape(MARKER + ''.join(bridged))}])(?={MARKER})")
@@ -121,6 +125,5 @@ class _SentencePieceWorkings:
         proto.CopyFrom(self._proto)
         proto.normalizer_spec.add_dummy_prefix = False
         proto.normalizer_spec.remove_extra_whitespaces = False
-        proto.ClearField("self_test_data")
         bare = sentencepiece.SentencePieceProcessor(model_proto=proto.SerializeToString())
         return [i for i in ids if bare.encode(self._backend.vocabulary.token_bytes(i)) != [i]]

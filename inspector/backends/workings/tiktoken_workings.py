@@ -61,7 +61,9 @@ class _TiktokenWorkings:
 
     def _split(self, text: str) -> list[str]:
         with library_errors("its split pattern cannot be replayed"):
-            spans = [m.span() for m in regex.finditer(self._backend.pattern, _as_tiktoken_sees(text))]
+            spans = [
+                m.span() for m in regex.finditer(self._backend.pattern, _as_tiktoken_sees(text))
+            ]
         return [text[start:end].encode().decode("latin-1") for start, end in spans if start < end]
 
     def letter_bytes(self, letter: str) -> bytes:

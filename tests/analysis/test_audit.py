@@ -1,0 +1,153 @@
+"""The audit against Land and Bartolo's figures, and glitch candidates from weights."""
+
+import json
+
+import numpy as np
+import pytest
+import tokenizers
+
+from inspector.analysis.vocabulary.audit import audit, byte_ranges
+from inspector.analysis.vocabulary.glitch import glitch_candidates
+from inspector.backends.tokenizers_backend import TokenizersBackend
+from tests.support import bare_library, hub_file, shared_file, tokenizer
+
+PLANTED = [30000, 400, 12345]
+F5_TO_FF = slice(177, 188)  # their IDs in GPT-2
+
+
+def save(path, tensors, kind="F32"):
+    header, blob = {"__metadata__": {"format": "pt"}}, b""
+    for name, values in tensors.items():
+        values = values.astype("<f4")
+        stored = {"F16": values.astype("<f2"), "BF16": (values.view("<u4") >> 16).astype("<u2")}
+        data = stored.get(kind, values).tobytes()
+        offsets = [len(blob), len(blob) + len(data)]
+        header[name] = {"dtype": kind, "shape": values.shape, "data_offsets": offsets}
+        blob += data
+    text = json.dumps(header).encode()
+    path.write_bytes(len(text).to_bytes(8, "little") + text + blob)
+    return path
+
+
+@pytest.fixture
+def table():
+    values = np.random.default_rng(0).normal(size=(50257, 16))
+    values[F5_TO_FF] = 1
+    for order, token_id in enumerate(PLANTED, 1):
+        values[token_id] = [1 + order / 10] + [1] * 15
+    return values
+
+
+def counts(model):
+    faults = audit(model)
+    return len(faults.partial_utf8), len(faults.unreachable)
+
+
+def test_published_figures():
+    assert counts(tokenizer("gpt2")) == (216, 0)
+    assert counts(tokenizer("qwen2")) == (1320, 1909)
+
+
+def test_published_figures_of_llama_3():
+    assert counts(tokenizer(shared_file("llama3"))) == (1224, 0)
+
+
+def test_the_same_vocabulary_in_another_library():
+    assert counts(tokenizer(hub_file("openai-community/gpt2", "tokenizer.json"))) == (216, 0)
+
+
+def test_missing_bytes():
+    missing = audit(tokenizer("smollm2")).missing_bytes
+    assert len(missing) == 21 and 0x04 in missing
+    assert audit(tokenizer("mistral-v3")).missing_bytes == ()
+    assert byte_ranges((4, 0xF5, 0xF6, 0xF7)) == "04, F5–F7"
+
+
+def test_a_fallback_byte_that_a_letter_shadows():
+    model = tokenizer("mistral-v3")
+    faults = audit(model)
+    assert ["<0x41>", "A"] in [list(map(model.vocabulary.piece, g)) for g in faults.duplicates]
+    assert all(model.vocabulary.piece(i).startswith("<0x") for i in faults.unreachable)
+
+
+def test_pieces_from_inside_words_are_reachable():
+    bert = tokenizer("bert-uncased")
+    unreachable = set(map(bert.vocabulary.piece, audit(bert).unreachable))
+    assert {"[unused0]", "##中"} <= unreachable and not {"##ing", "the", ","} & unreachable
+    assert audit(bert).duplicates == ()
+    t5 = tokenizer("t5")
+    assert list(map(t5.vocabulary.piece, audit(t5).unreachable)) == ["▁Its", "▁mes"]
+    assert len(bare_library("t5")("Its")) == len(bare_library("t5")("mes")) == 2
+
+
+def test_pieces_with_a_sign_for_the_end_of_a_word():
+    pieces = ["a", "b", "b</w>", "ab", "ab</w>", "ba"]
+    merges = [("a", "b"), ("a", "b</w>")]
+    model = tokenizers.models.BPE({p: i for i, p in enumerate(pieces)}, merges, end_of_word_suffix="</w>")
+    faults = audit(TokenizersBackend("t", tokenizers.Tokenizer(model).to_str()))
+    assert (faults.unreachable, faults.duplicates) == ((5,), ())
+
+
+def test_the_glitch_tokens_of_gpt2():
+    model = tokenizer("gpt2")
+    found = glitch_candidates(model, hub_file("openai-community/gpt2", "model.safetensors"), 10)
+    texts = set(map(model.vocabulary.token_bytes, found.ids))
+    assert {b" RandomRedditor", b" externalToEVA", b" TheNitrome"} <= texts
+
+
+@pytest.mark.parametrize("kind", ["F32", "F16", "BF16"])
+def test_planted_rows_come_first(tmp_path, table, kind):
+    table[9000] = np.nan
+    tensors = {"lm_head.weight": table[::-1], "wpe.weight": table[:9], "transformer.wte.weight": table}
+    found = glitch_candidates(tokenizer("gpt2"), save(tmp_path / "m.safetensors", tensors, kind), 3)
+    assert list(found.ids) == PLANTED
+    assert found.values[0] == pytest.approx(1 - 16.1 / (4 * 16.21**0.5), rel=0.15)
+
+
+def test_an_untied_model_in_several_files_is_ranked_by_norm(tmp_path, table):
+    table[777] = 0.001
+    save(tmp_path / "1.safetensors", {"lm_head.weight": table})
+    save(tmp_path / "2.safetensors", {"model.embed_tokens.weight": table})
+    (tmp_path / "config.json").write_text('{"tie_word_embeddings": false}', encoding="utf-8-sig")
+    found = glitch_candidates(tokenizer("gpt2"), tmp_path, 1)
+    assert (found.indicator, found.ids, found.values) == ("norm", (777,), (pytest.approx(0.004),))
+
+
+class TestCommand:
+    def test_formats(self, cli, tmp_path, table):
+        weights = save(tmp_path / "m.safetensors", {"wte.weight": table})
+        arguments = ["audit", "-t", "gpt2", "--weights", weights, "--top", 3]
+        (result,) = cli(*arguments, "--format", "json").results
+        assert (len(result["partial_utf8"]), result["unreachable"]) == (216, [])
+        assert [candidate["id"] for candidate in result["candidates"]] == PLANTED
+        assert "confirming one takes running the model" in cli(*arguments).out
+        assert cli(*arguments, "--format", "csv").out.count(",partial_utf8,") == 216
+
+    def test_baselines(self, cli):
+        results = cli("audit", "-t", "words", "-t", "bytes", "--format", "json").results
+        assert [(r["partial_utf8"], r["unreachable"]) for r in results] == [([], [])] * 2
+
+    @pytest.mark.parametrize(
+        ("damage", "cause"),
+        [
+            (lambda data: data[:-1], "cut short"),
+            (lambda data: data[:40], "cut short"),
+            (lambda data: b"", "not a safetensors file"),
+            (lambda data: b"\xff" * 8 + data[8:], "not a safetensors file"),
+            (lambda data: b"version https://git-lfs", "Git LFS pointer"),
+            (lambda data: data.replace(b"F32", b"I32", 1), "is I32"),
+            (lambda data: data.replace(b"wte", b"abc", 1), "no embedding table"),
+            (lambda data: data.replace(b"50257, 16", b"50257, 17", 1), "does not fit"),
+            (lambda data: data.replace(b"50257, 16", b"25,7,1,16", 1), "not a table"),
+        ],
+    )
+    def test_bad_weights(self, cli, tmp_path, table, damage, cause):
+        path = save(tmp_path / "m.safetensors", {"wte.weight": table})
+        path.write_bytes(damage(path.read_bytes()))
+        outcome = cli("audit", "-t", "gpt2", "--weights", path)
+        assert outcome.status == 2 and cause in outcome.err and path.name in outcome.err
+
+    @pytest.mark.parametrize("name", ["t5", "qwen2", "words"])
+    def test_another_models_weights(self, cli, tmp_path, table, name):
+        path = save(tmp_path / "m.safetensors", {"wte.weight": table})
+        assert "is it this model's tokenizer?" in cli("audit", "-t", name, "--weights", path).err
