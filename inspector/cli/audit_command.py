@@ -111,7 +111,7 @@ def _print_table(name: str, tokenizer: Tokenizer, faults: Audit, found: Candidat
         print()
         output.print_heading(f"Glitch candidates in {found.tensor}, by {found.method}")
         pairs = zip(found.ids, found.values, strict=True)
-        listed = ([i, f"{value:.2e}", visible(vocabulary.token_bytes(i))] for i, value in pairs)
+        listed = ((i, f"{value:.2e}", visible(vocabulary.token_bytes(i))) for i, value in pairs)
         output.print_rows("table", ["id", found.indicator, "text"], listed)
         print(f"The median token has {found.median:.2e}. {CAUTION}")
     print()

@@ -83,7 +83,9 @@ def test_pieces_from_inside_words_are_reachable():
 def test_pieces_with_a_sign_for_the_end_of_a_word():
     pieces = ["a", "b", "b</w>", "ab", "ab</w>", "ba"]
     merges = [("a", "b"), ("a", "b</w>")]
-    model = tokenizers.models.BPE({p: i for i, p in enumerate(pieces)}, merges, end_of_word_suffix="</w>")
+    model = tokenizers.models.BPE(
+        {p: i for i, p in enumerate(pieces)}, merges, end_of_word_suffix="</w>"
+    )
     faults = audit(TokenizersBackend("t", tokenizers.Tokenizer(model).to_str()))
     assert (faults.unreachable, faults.duplicates) == ((5,), ())
 
@@ -98,7 +100,11 @@ def test_the_glitch_tokens_of_gpt2():
 @pytest.mark.parametrize("kind", ["F32", "F16", "BF16"])
 def test_planted_rows_come_first(tmp_path, table, kind):
     table[9000] = np.nan
-    tensors = {"lm_head.weight": table[::-1], "wpe.weight": table[:9], "transformer.wte.weight": table}
+    tensors = {
+        "lm_head.weight": table[::-1],
+        "wpe.weight": table[:9],
+        "transformer.wte.weight": table,
+    }
     found = glitch_candidates(tokenizer("gpt2"), save(tmp_path / "m.safetensors", tensors, kind), 3)
     assert list(found.ids) == PLANTED
     assert found.values[0] == pytest.approx(1 - 16.1 / (4 * 16.21**0.5), rel=0.15)

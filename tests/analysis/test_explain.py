@@ -136,7 +136,9 @@ def test_copies_with_added_tokens(name):
 @pytest.mark.parametrize(
     "signs", [{}, {"continuing_subword_prefix": "##"}, {"end_of_word_suffix": "</w>"}]
 )
-@pytest.mark.parametrize("unknown", [{}, {"unk_token": "<unk>"}, {"unk_token": "<unk>", "fuse_unk": True}])
+@pytest.mark.parametrize(
+    "unknown", [{}, {"unk_token": "<unk>"}, {"unk_token": "<unk>", "fuse_unk": True}]
+)
 def test_trained_bpe(signs, unknown):
     library = tokenizers.Tokenizer(models.BPE(**unknown, **signs))
     library.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
@@ -177,17 +179,32 @@ def test_trained_sentencepiece(algorithm, options, tmp_path):
 
 def test_an_unused_piece_is_merged_on_the_way_but_never_kept():
     proto = ModelProto.FromString(bundled_file("mistral-v3"))
-    next(entry for entry in proto.pieces if entry.piece == "er").type = ModelProto.SentencePiece.UNUSED
+    next(
+        entry for entry in proto.pieces if entry.piece == "er"
+    ).type = ModelProto.SentencePiece.UNUSED
     assert_replays(SentencePieceBackend("unused", proto.SerializeToString()), "berry 1er2 xqer")
 
 
 def test_the_merges_of_strawberry():
     told = story("gpt2", "A Strawberry pie", 1)
     steps = told.steps
-    pairs = [(steps.between(m.start, m.middle), steps.between(m.middle, m.end)) for m in steps.merges]
+    pairs = [
+        (steps.between(m.start, m.middle), steps.between(m.middle, m.end)) for m in steps.merges
+    ]
     assert told.headline == "10 merges"
     assert pairs[:2] == [(b"e", b"r"), (b" ", b"S")] and pairs[-1] == (b" Straw", b"berry")
-    assert [m.value for m in steps.merges] == [263, 311, 430, 520, 527, 563, 1831, 8396, 27279, 42611]
+    assert [m.value for m in steps.merges] == [
+        263,
+        311,
+        430,
+        520,
+        527,
+        563,
+        1831,
+        8396,
+        27279,
+        42611,
+    ]
     assert told.left == "Chunk boundary: the pre-tokenizer cuts “A” from “·Strawberry”."
     assert told.stages.chunks == (b"A", b" Strawberry", b" pie")
 
@@ -210,7 +227,10 @@ def test_wordpiece_tries_the_longest_first():
     tries = [(told.steps.between(t.start, t.end), t.id) for t in told.steps.tries]
     assert tries[4:6] == [(b"tokeni", None), (b"token", 19204)]
     assert told.headline == "6 tries"
-    assert [(s.original, s.normalized) for s in told.stages.text if s.changed] == [("T", "t"), ("é", "e")]
+    assert [(s.original, s.normalized) for s in told.stages.text if s.changed] == [
+        ("T", "t"),
+        ("é", "e"),
+    ]
     assert (told.stages.added_before, told.stages.added_after) == (("[CLS]",), ("[SEP]",))
 
 
@@ -235,7 +255,9 @@ def test_unigram_alternatives_are_the_librarys_n_best():
     rules = workings_of(tokenizer("t5")).rules
     for word in ("strawberry", "unbelievable", "Tokenizers"):
         paths = best_paths(f"▁{word}", rules, 5)
-        assert [[step.id for step in path] for path in paths] == library.nbest_encode(word, nbest_size=5)
+        assert [[step.id for step in path] for path in paths] == library.nbest_encode(
+            word, nbest_size=5
+        )
         assert total(paths[0]) == pytest.approx(sum(map(library.get_score, library.encode(word))))
 
 
@@ -283,7 +305,9 @@ class TestCommand:
     def test_steps(self, cli):
         (result,) = cli("explain", "--text", "in the", "-t", "gpt2", "--format", "json").results
         assert [chunk["text"] for chunk in result["chunks"]] == ["in", " the"]
-        assert result["chunks"][0]["steps"] == [{"step": "merge", "left": "i", "right": "n", "rank": 259}]
+        assert result["chunks"][0]["steps"] == [
+            {"step": "merge", "left": "i", "right": "n", "rank": 259}
+        ]
 
     def test_a_very_long_chunk(self, cli):
         (result,) = cli("explain", "--text", "a" * 40_000, "-t", "gpt2", "--format", "json").results
@@ -292,11 +316,13 @@ class TestCommand:
         assert len(chunk["steps"]) + chunk["steps_left_out"] == 30_000
 
     def test_the_table_lets_nothing_act_on_the_terminal(self, cli):
-        out = cli("explain", "--text", "\x1b[2J\u202eÉ").out
+        out = cli("explain", "--text", "\x1b[2J\u202e É").out
         assert "\x1b" not in out and "\u202e" not in out and "É → e" in out
 
     def test_no_text(self, cli):
-        assert all(r["chunks"] == [] for r in json.loads(cli("explain", "--format", "json").out)["results"])
+        assert all(
+            r["chunks"] == [] for r in json.loads(cli("explain", "--format", "json").out)["results"]
+        )
 
     @pytest.mark.parametrize(
         ("arguments", "cause"),

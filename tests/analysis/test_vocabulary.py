@@ -18,6 +18,7 @@ from inspector.analysis.vocabulary.summary import (
     usage,
 )
 from inspector.analysis.vocabulary.table import read_table
+from inspector.backends.workings import workings_of
 from tests.support import bare_library, bundled_file, tokenizer
 
 
@@ -69,7 +70,7 @@ def test_every_column_sorts(column):
         (" на", "Cyrillic"),
         ("你好", "Han"),
         ("データ", "Katakana"),
-        ("使用する", "Mixed"),
+        ("お客様", "Mixed"),
         ("7", "Digits"),
         (");\n", "Signs"),
         ("\n\n", "White space"),
@@ -99,7 +100,9 @@ def test_variants_and_the_other_tokenizers():
     variants = {variant.data: variant.id for variant in family.variants}
     assert (variants[b" Strawberry"], variants[b"strawberry"], len(variants)) == (42611, None, 6)
     assert [other.id for other in family.elsewhere] == [72600, None, 16876, None]
-    assert [token.id for token in family.elsewhere[1].tokens] == bare_library("mistral-v3")("strawberry")
+    assert [token.id for token in family.elsewhere[1].tokens] == bare_library("mistral-v3")(
+        "strawberry"
+    )
     assert relatives(models, 3, 2075).elsewhere[0].id == 278  # ##ing and ing
 
 
@@ -118,7 +121,7 @@ def test_summary():
     assert summary.special == ((50256, "<|endoftext|>"),)
     assert summary.lengths[1] == sum(len(token) == 2 for token in ranks("gpt2"))
     assert sum(summary.lengths) == sum(count for _, count in summary.scripts) == 50257
-    assert summarize(tokenizer("xlm-roberta")).design.normalizer == ("Precompiled",)
+    assert workings_of(tokenizer("xlm-roberta")).design.normalizer == ("Precompiled",)
 
 
 def test_the_price_of_a_size():
@@ -149,7 +152,10 @@ class TestCommand:
         arguments = ["-t", "gpt2", "-t", "bytes", "-t", "words", "--summary", "--text", " the"]
         first, second, _ = cli("vocab", *arguments, "--width", 768, "--format", "json").results
         assert first["summary"]["embedding_parameters"] == 38_597_376
-        assert (first["summary"]["shared"]["bytes"], second["summary"]["attention_cost"]) == (256, 16)
+        assert (first["summary"]["shared"]["bytes"], second["summary"]["attention_cost"]) == (
+            256,
+            16,
+        )
         assert "206 million" in cli("vocab", *arguments).out
 
     @pytest.mark.parametrize(

@@ -197,7 +197,8 @@ def _steps(
 ) -> Steps | None:
     assert chunk.replay
     parts, own = chunk.replay.parts, chunk.replay.parts[which]
-    if own.cause in (Cause.ADDED, Cause.TOO_LONG):
+    lost_run = own.cause == Cause.UNKNOWN and own.end - own.start > _SHOWN_LETTERS
+    if lost_run or own.cause in (Cause.ADDED, Cause.TOO_LONG):
         return None
     low, high = own.start, own.end
     # No step reaches across a cut, so the tokens nearby can be shown without the rest.

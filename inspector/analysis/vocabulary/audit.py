@@ -1,14 +1,12 @@
 """Faults that can be read off a vocabulary, after Land and Bartolo's "Fishing for Magikarp"."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
 from inspector.analysis.vocabulary.relatives import word_signs
 from inspector.analysis.vocabulary.table import all_bytes, all_pieces, read_table
-from inspector.backends.workings import workings_of
-from inspector.core.spec import MAX_TOKENIZERS
+from inspector.backends.workings import remembered, workings_of
 from inspector.core.tokenizer import Tokenizer
 from inspector.core.tokens import Kind
 
@@ -25,7 +23,7 @@ class Audit:
     longest: tuple[int, ...]
 
 
-@lru_cache(MAX_TOKENIZERS)
+@remembered
 def audit(tokenizer: Tokenizer) -> Audit:
     table, workings = read_table(tokenizer), workings_of(tokenizer)
     ordinary = table.ids[table.kinds == Kind.ORDINARY].tolist()

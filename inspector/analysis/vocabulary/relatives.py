@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 from inspector.analysis.vocabulary.table import all_bytes
-from inspector.backends.workings import workings_of
+from inspector.backends.workings import remembered, workings_of
 from inspector.core import utf8
-from inspector.core.spec import MAX_TOKENIZERS
 from inspector.core.tokenizer import Tokenizer
 from inspector.core.tokens import Kind, Token
 from inspector.core.vocabulary import describe
@@ -47,7 +45,7 @@ def _spelling(tokenizer: Tokenizer, token_id: int, data: bytes, prefix: str) -> 
     return b" " * (after_space and not vocabulary.piece(token_id).startswith(prefix)) + data
 
 
-@lru_cache(MAX_TOKENIZERS)
+@remembered
 def spellings(tokenizer: Tokenizer) -> dict[bytes, int]:
     """Each token by the bytes that it stands for, in a form that all vocabularies share."""
     prefix, _ = word_signs(tokenizer)
@@ -60,7 +58,7 @@ def spellings(tokenizer: Tokenizer) -> dict[bytes, int]:
     return found
 
 
-@lru_cache(2)
+@remembered
 def _families(tokenizer: Tokenizer) -> dict[str, list[bytes]]:
     families: dict[str, list[bytes]] = {}
     for data in spellings(tokenizer):

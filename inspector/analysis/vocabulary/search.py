@@ -2,13 +2,13 @@
 
 import time
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 import regex
 
 from inspector.analysis.vocabulary.scripts import SCRIPTS
 from inspector.analysis.vocabulary.table import all_bytes, all_pieces, read_table
+from inspector.backends.workings import remembered
 from inspector.core.errors import InspectorError
 from inspector.core.tokenizer import Tokenizer
 from inspector.core.tokens import Integers
@@ -38,7 +38,7 @@ def search(tokenizer: Tokenizer, query: Query) -> Integers:
     return rows[np.argsort(-keys if query.descending else keys, kind="stable")]
 
 
-@lru_cache(2)
+@remembered
 def _texts(tokenizer: Tokenizer) -> list[str]:
     return [data.decode(errors="surrogateescape") for data in all_bytes(tokenizer)]
 
@@ -89,7 +89,7 @@ def _by_hex(tokenizer: Tokenizer, wanted: str) -> list[bool]:
     return [data in token for token in all_bytes(tokenizer)]
 
 
-@lru_cache(4)
+@remembered
 def _sort_keys(tokenizer: Tokenizer, column: str) -> np.typing.NDArray[np.float64]:
     table = read_table(tokenizer)
     if column in ("piece", "bytes"):

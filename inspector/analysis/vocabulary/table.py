@@ -1,14 +1,12 @@
 """The whole vocabulary as columns, one row per token in the order of the IDs."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from inspector.analysis.vocabulary.scripts import SCRIPTS, SPECIAL, classify
-from inspector.backends.workings import workings_of
-from inspector.core.spec import MAX_TOKENIZERS
+from inspector.backends.workings import remembered, workings_of
 from inspector.core.tokenizer import Tokenizer
 from inspector.core.tokens import Integers, Kind
 from inspector.core.vocabulary import Vocabulary
@@ -52,17 +50,17 @@ class Table:
         )
 
 
-@lru_cache(MAX_TOKENIZERS)
+@remembered
 def all_bytes(tokenizer: Tokenizer) -> list[bytes]:
     return list(map(tokenizer.vocabulary.token_bytes, tokenizer.vocabulary.ids().tolist()))
 
 
-@lru_cache(MAX_TOKENIZERS)
+@remembered
 def all_pieces(tokenizer: Tokenizer) -> list[str]:
     return list(map(tokenizer.vocabulary.piece, tokenizer.vocabulary.ids().tolist()))
 
 
-@lru_cache(MAX_TOKENIZERS)
+@remembered
 def read_table(tokenizer: Tokenizer) -> Table:
     vocabulary, workings, data = tokenizer.vocabulary, workings_of(tokenizer), all_bytes(tokenizer)
     ids = vocabulary.ids()

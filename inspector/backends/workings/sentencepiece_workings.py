@@ -8,7 +8,7 @@ from typing import Any
 import sentencepiece
 from sentencepiece.sentencepiece_model_pb2 import ModelProto, TrainerSpec
 
-from inspector.backends.base import SpecialMatcher
+from inspector.backends.added_tokens import AddedToken, SpecialMatcher
 from inspector.backends.sentencepiece_backend import MARKER, SentencePieceBackend
 from inspector.backends.workings.protocol import (
     UNKNOWN_PENALTY,
@@ -34,8 +34,13 @@ class _SentencePieceWorkings:
         self._backend, self._proto = backend, backend.proto
         self._scores = [entry.score for entry in self._proto.pieces]
         self._normal = self._of_type(_Piece.NORMAL)
-        self._control = SpecialMatcher(self._of_type(_Piece.CONTROL))
-        self._user_defined = SpecialMatcher(self._of_type(_Piece.USER_DEFINED))
+        control = (
+            AddedToken(*pair, special=True) for pair in self._of_type(_Piece.CONTROL).items()
+        )
+        self._control = SpecialMatcher([*control, *backend.added])
+        self._user_defined = SpecialMatcher(
+            AddedToken(*pair) for pair in self._of_type(_Piece.USER_DEFINED).items()
+        )
         spec = self._proto.normalizer_spec
         normalizer = [spec.name or "its own table"] * bool(spec.precompiled_charsmap)
         normalizer += ["extra white space removed"] * spec.remove_extra_whitespaces
@@ -126,4 +131,8 @@ class _SentencePieceWorkings:
         proto.normalizer_spec.add_dummy_prefix = False
         proto.normalizer_spec.remove_extra_whitespaces = False
         bare = sentencepiece.SentencePieceProcessor(model_proto=proto.SerializeToString())
-        return [i for i in ids if bare.encode(self._backend.vocabulary.token_bytes(i)) != [i]]
+        added, text_of = (
+            {token.id for token in self._backend.added},
+            self._backend.vocabulary.token_bytes,
+        )
+        return [i for i in ids if i not in added and bare.encode(text_of(i)) != [i]]

@@ -6,7 +6,7 @@ from functools import cache
 import regex
 import tiktoken
 
-from inspector.backends.base import SpecialMatcher
+from inspector.backends.added_tokens import AddedToken, SpecialMatcher
 from inspector.backends.tiktoken_backend import TiktokenBackend
 from inspector.backends.workings.protocol import BpeRules, Chunk, Design, Workings
 from inspector.core.errors import library_errors
@@ -35,7 +35,8 @@ class _TiktokenWorkings:
 
     def __init__(self, backend: TiktokenBackend) -> None:
         self._backend = backend
-        self._matcher = SpecialMatcher(backend.special)
+        special = (AddedToken(text, i, special=True) for text, i in backend.special.items())
+        self._matcher = SpecialMatcher([*special, *backend.added])
         self._first_id = min(backend.ranks.values())  # Tekken's ranks begin after its special IDs
         self.design = Design(
             ("NFC",) * backend.nfc, ("split by a pattern",), (backend.pattern,), "rank", True
