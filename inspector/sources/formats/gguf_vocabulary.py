@@ -1,5 +1,6 @@
 """The tokens in a GGUF header, as llama.cpp understands them."""
 
+import re
 from enum import IntEnum
 from typing import Any
 
@@ -25,7 +26,11 @@ _DEFAULT_IDS = {
 }
 # llama.cpp makes these control tokens whatever their type, since old converters got it wrong.
 _ENDS_OF_TURN = frozenset(
-    ("<|eot_id|>", "<|eom_id|>", "<|im_end|>", "<|end|>", "<end_of_turn>", "<|endoftext|>")
+    re.findall(
+        r"\S+",
+        "<|eot_id|> <|eom_id|> <|im_end|> <|end|> <end_of_turn> <|endoftext|> <|end_of_text|> "
+        "</s> <eos> <EOT> [EOT] [EOS] <｜end▁of▁sentence｜>",
+    )
 )
 
 
@@ -59,7 +64,8 @@ class GgufVocabulary:
             self.pieces.append(piece)
             self.ids[piece] = token_id
         self.types = [int(kind) for kind in self.column("token_type", TokenType.NORMAL)]
-        for piece in _ENDS_OF_TURN & self.ids.keys():
+        ordinary = {"</s>"} if self.kind == "gemma4" else set()  # there it is an HTML tag
+        for piece in (_ENDS_OF_TURN - ordinary) & self.ids.keys():
             if self.types[self.ids[piece]] == TokenType.NORMAL:
                 self.types[self.ids[piece]] = TokenType.CONTROL
 
