@@ -6,10 +6,11 @@ from dataclasses import asdict
 from pathlib import Path
 
 from inspector.analysis.chat.conversations import Records, read_records, split_records
-from inspector.analysis.chat.formats import NoChatFormatError, format_of
+from inspector.analysis.chat.formats import NoChatFormatError, has_format
 from inspector.analysis.chat.markers import MarkerLookup
 from inspector.analysis.chat.prompt import Prompt
-from inspector.analysis.chat.report import ChatReport, inspect_chat, scan
+from inspector.analysis.chat.report import ChatReport, inspect_chat
+from inspector.analysis.chat.scanning import scan
 from inspector.cli import options, output
 from inspector.core.errors import InspectorError
 from inspector.core.textfile import read_stream, read_text_file, typed_text
@@ -43,7 +44,7 @@ def run(args: Namespace) -> int:
     template = read_text_file(args.template).data.decode() if args.template else None
     typed_text(args.marker, "--marker")
     names, tokenizers = zip(*options.load_tokenizers(args), strict=True)
-    if not any(_has_format(tokenizer, template) for tokenizer in tokenizers):
+    if not any(has_format(tokenizer, template) for tokenizer in tokenizers):
         raise InspectorError(
             f"{', '.join(names)}: no chat format (chat template); give one with --template"
         )
@@ -78,21 +79,15 @@ def _read(args: Namespace) -> Records:
     return split_records(bytes(data), "standard input")
 
 
-def _has_format(tokenizer: Tokenizer, template: str | None) -> bool:
-    try:
-        return bool(format_of(tokenizer, False, template))
-    except NoChatFormatError:
-        return False
-
-
 def _failed(report: ChatReport) -> bool:
     return report.error is not None and not isinstance(report.error, NoChatFormatError)
 
 
 def _warnings(report: ChatReport) -> list[str]:
+    found = [finding.text for finding in report.findings]
     if report.prompt is None:
-        return [str(report.error)]
-    return [f.text for f in report.findings] + [_ESTIMATE] * report.prompt.format.is_estimate
+        return [str(report.error), *found]
+    return found + [_ESTIMATE] * report.prompt.format.is_estimate
 
 
 def _message_rows(prompt: Prompt) -> list[tuple[str, int | None]]:
@@ -155,7 +150,7 @@ def _scan(
 ) -> int:
     result = scan(tokenizers, records, args.generation_prompt, [template] * len(names))
     for name, tokenizer in zip(names, tokenizers, strict=True):
-        if not _has_format(tokenizer, template):
+        if not has_format(tokenizer, template):
             output.warn(f"{name} has no chat format, so nothing is checked with it.")
     if args.format == "json":
         entries = [

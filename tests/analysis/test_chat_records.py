@@ -6,7 +6,7 @@ import pytest
 
 from inspector.analysis.chat import sandbox
 from inspector.analysis.chat.conversations import read_records, split_records
-from inspector.analysis.chat.report import scan
+from inspector.analysis.chat.scanning import scan
 from tests.support import tokenizer
 
 MESSAGES = [{"role": "user", "content": "Grüße\u2028"}, {"role": "assistant", "content": "Hi"}]
@@ -20,6 +20,8 @@ RECORD = json.dumps({"messages": MESSAGES}, ensure_ascii=False)
     [
         (json.dumps(MESSAGES, indent=2), 1),
         (RECORD, 1),
+        (f"```json\n{RECORD}\n```\n", 1),
+        (f"{RECORD}\r{RECORD}\r", 2),
         (json.dumps({"conversations": SHAREGPT}), 1),
         ("\n".join(map(json.dumps, MESSAGES)), 1),
         (f"\r\n{RECORD}\r\n  \r\n{RECORD}\r\n\r\n", 2),

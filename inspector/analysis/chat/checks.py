@@ -23,8 +23,8 @@ KINDS = {
     "split_marker": "Marker is not one token",
 }
 _MARKER = re.compile(
-    r"<\|[^\s<>|]{1,40}\|>|<｜[^\s<>]{1,80}｜>|<</?[A-Z]{2,20}>>|</?[A-Za-z][\w]{0,30}>"
-    r"|\[/?[A-Z][A-Z_]{2,30}\]".encode()
+    r"<\|[^\s<>|]{1,40}\|>|<｜[^\s<>]{1,80}｜>|<</?[A-Z]{2,20}>>"
+    r"|<[/|]?[A-Za-z][\w:]{0,30}\|?>|\[/?[A-Z][A-Z_]{2,30}\]".encode()
 )
 _QUESTION, _ANSWER = {"role": "user", "content": "a"}, {"role": "assistant", "content": "b"}
 
@@ -37,12 +37,13 @@ class Finding:
 
 
 def check(tokenizer: Tokenizer, prompt: Prompt) -> tuple[Finding, ...]:
-    checks = (_special_in_messages, _missing_ends, _left_out, _doubled_bos, _split_markers)
+    """All that needs the rendered text; `special_in_messages` does not."""
+    checks = (_missing_ends, _left_out, _doubled_bos, _split_markers)
     return tuple(finding for one in checks for finding in one(tokenizer, prompt))
 
 
-def _name(prompt: Prompt, index: int) -> str:
-    return f"Message {index + 1} ({prompt.conversation.messages[index]['role'][:20]})"
+def _name(conversation: Conversation, index: int) -> str:
+    return f"Message {index + 1} ({conversation.messages[index]['role'][:20]})"
 
 
 def _doubled_bos(tokenizer: Tokenizer, prompt: Prompt) -> Iterator[Finding]:
@@ -65,28 +66,32 @@ def _special_pattern(tokenizer: Tokenizer) -> re.Pattern[str]:
     return re.compile("|".join(map(re.escape, longest_first)) or "(?!)")
 
 
-def _special_in_messages(tokenizer: Tokenizer, prompt: Prompt) -> Iterator[Finding]:
+def special_in_messages(
+    tokenizer: Tokenizer, chat_format: Format, conversation: Conversation
+) -> Iterator[Finding]:
     pattern = _special_pattern(tokenizer)
     effect = (
         "This format reads it as plain text, but encoding the rendered text would not."
-        if prompt.format.reads_messages_as_text
+        if chat_format.reads_messages_as_text
         else "The model gets it as that token, not as text."
     )
-    for index, message in enumerate(prompt.conversation.messages):
+    for index, message in enumerate(conversation.messages):
         found = [piece for text in strings_in(message) for piece in pattern.findall(text)]
         for piece in dict.fromkeys(found):
-            text = f"{_name(prompt, index)} contains the special token {piece}. {effect}"
+            text = f"{_name(conversation, index)} contains the special token {piece}. {effect}"
             yield Finding("special_in_message", text, index)
 
 
 def _left_out(tokenizer: Tokenizer, prompt: Prompt) -> Iterator[Finding]:
     for index in sorted(prompt.attribution.left_out):
-        yield Finding("left_out", f"{_name(prompt, index)} is left out by the template.", index)
+        yield Finding(
+            "left_out", f"{_name(prompt.conversation, index)} is left out by the template.", index
+        )
     template = prompt.format.template
     for index, message in enumerate(prompt.conversation.messages):
         if message.get("tool_calls") and "tool_calls" not in template:
-            text = f"{_name(prompt, index)} has tool calls, which the template leaves out."
-            yield Finding("left_out", text, index)
+            name = _name(prompt.conversation, index)
+            yield Finding("left_out", f"{name} has tool calls that the template leaves out.", index)
     if prompt.conversation.tools and "tools" not in template:
         yield Finding("left_out", "The template leaves out the tools, so they are not counted.")
 
@@ -147,7 +152,7 @@ def _missing_ends(tokenizer: Tokenizer, prompt: Prompt) -> Iterator[Finding]:
         if not markers or not markers - _openers(tokenizer, prompt.format):
             yield Finding(
                 "no_end_token",
-                f"{_name(prompt, span.message)} has no end token after it, "
+                f"{_name(prompt.conversation, span.message)} has no end token after it, "
                 "so a model trained on it does not learn to stop.",
                 span.message,
             )

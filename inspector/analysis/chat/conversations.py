@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -17,6 +18,7 @@ Message = dict[str, Any]
 _LIST_KEYS = ("messages", "conversations", "conversation")
 _SHAREGPT_ROLES = {"human": "user", "gpt": "assistant"}
 _LINES_TRIED = 20
+_FENCED = re.compile(rb"\s*```\w*(.*)```\s*", re.DOTALL)  # as copied from Markdown
 _EXPECTED = 'a list of messages, or an object with "messages"'
 
 
@@ -71,6 +73,10 @@ def read_records(path: Path, encoding: str = "utf-8") -> Records:
 
 
 def split_records(data: bytes, name: str) -> Records:
+    if b"\n" not in data:
+        data = data.replace(b"\r", b"\n")  # JSON's strings hold no raw line ends
+    if fenced := _FENCED.fullmatch(data):
+        data = fenced[1]
     if not data or data.isspace():
         raise InspectorError(f"{name}: it is empty; expected {_EXPECTED}")
     try:

@@ -101,6 +101,13 @@ def format_of(tokenizer: Tokenizer, has_tools: bool, template: str | None = None
     return Format(template, _usual_names(tokenizer))
 
 
+def has_format(tokenizer: Tokenizer, template: str | None = None) -> bool:
+    try:
+        return bool(format_of(tokenizer, False, template))
+    except NoChatFormatError:
+        return False
+
+
 @remembered
 def special_tokens(tokenizer: Tokenizer) -> dict[str, int]:
     """The strings that become a special token when they stand in a text."""
