@@ -209,7 +209,7 @@ class TokenizersBackend(Backend):
         if normalized == text:
             return spans
         alignment = align(text.decode(), self.normalize)
-        return alignment and alignment.project(spans)
+        return alignment.project(spans) if alignment else None
 
     def _decode(self, ids: Integers) -> bytes:
         spelled = self.vocabulary.join(ids)

@@ -52,11 +52,10 @@ def _cached(name: HubName) -> tuple[Path | None, bool]:
     if file is None or not file.is_file():
         return None, False
     absent = _snapshot(name).parent.with_name(".no_exist") / _snapshot(name).name / name.path
-    signs = (file.with_name(model_config.CONFIG), absent / model_config.CONFIG, _receipt(name))
-    is_paired = file.name not in ("vocab.json", "merges.txt") or all(
-        file.with_name(half).is_file() for half in ("vocab.json", "merges.txt")
-    )
-    return place, is_paired and any(sign.exists() for sign in signs)
+    # Another program may have fetched only some of the files.
+    needed = [model_config.CONFIG] + ["tokenizer.json"] * place.is_dir()
+    settled = all(file.with_name(other).exists() or (absent / other).exists() for other in needed)
+    return place, settled or _receipt(name).exists()
 
 
 def is_ready(name: HubName) -> bool:

@@ -1,6 +1,5 @@
 """Downloading a tokenizer from the Hugging Face hub: never weights, and never code."""
 
-import io
 import posixpath
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -89,7 +88,7 @@ def _reporting_bar(progress: DownloadProgress | None, before: int, total: int) -
 
     class Bar(tqdm):
         def __init__(self, **options: Any) -> None:
-            super().__init__(**{**options, "disable": True, "file": io.StringIO()})
+            super().__init__(**{**options, "disable": True})  # type: ignore[no-untyped-call]
             self.received = options.get("initial", 0)
 
         def update(self, n: float | None = 1) -> None:

@@ -90,7 +90,9 @@ class Hub(Server):
             monkeypatch.setattr(constants, "ENDPOINT", server.url)
             template = server.url + "/{repo_id}/resolve/{revision}/{filename}"
             monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
-            assert hf_hub_url("a/b", "c").startswith(server.url), "a request would leave this machine"
+            assert hf_hub_url("a/b", "c").startswith(server.url), (
+                "a request would leave this machine"
+            )
             for name, path in (("HF_HUB_CACHE", "hub"), ("HF_TOKEN_PATH", "token")):
                 monkeypatch.setenv(name, str(home / path))
                 monkeypatch.setattr(constants, name, str(home / path))

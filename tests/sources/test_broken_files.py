@@ -17,6 +17,7 @@ CASES = [
     ("tokenizer.model", b"", "it is empty"),
     ("tokenizer.json", WHOLE[:-20], "cut short"),
     ("tokenizer.json", WHOLE[:10], "cut short"),
+    ("tokenizer.json", WHOLE[:-1] + b",}", "damaged at line 1"),
     ("tokenizer.model", bundled_file("t5")[:300_000], "cut short"),
     ("a.tiktoken", RANKS[:-3], "cut short"),
     ("a.tiktoken", RANKS[:890], "cut short"),

@@ -1,6 +1,7 @@
 """Bytes to text and JSON, with messages that name what is wrong with a tokenizer's file."""
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -50,7 +51,7 @@ def parse_object(text: str) -> dict[str, Any]:
     except json.JSONDecodeError as error:
         if not text.strip():
             raise TokenizerError("it is empty") from error
-        if "Unterminated" in error.msg or len(text.rstrip()) - error.pos < 8:
+        if "Unterminated" in error.msg or re.fullmatch(r"[\w.\\-]{0,12}\s*", text[error.pos :]):
             raise TokenizerError("its JSON ends too early; the file is cut short") from error
         raise TokenizerError(
             f"its JSON is damaged at line {error.lineno:,}: {error.msg}"

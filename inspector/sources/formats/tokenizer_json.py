@@ -48,7 +48,9 @@ def _name_the_cause(definition: dict[str, Any]) -> None:
 def check_ids(ids: Iterable[object]) -> None:
     for token_id in ids:
         if not isinstance(token_id, int) or token_id < 0:
-            raise TokenizerError(f"it has the ID {str(token_id)[:20]}, but IDs count from 0")
+            raise TokenizerError(
+                f"it has the ID {token_id!r:.20}, but IDs are whole numbers from 0"
+            )
         check_largest_id(token_id)
 
 
