@@ -82,5 +82,9 @@ def parse_window_arguments(arguments: list[str]) -> argparse.Namespace:
     names = list(dict.fromkeys(options.tokenizer))
     if len(names) > MAX_TOKENIZERS:
         parser.error(f"the window shows at most {MAX_TOKENIZERS} tokenizers")
-    options.specs = [TokenizerSpec(name, pattern=options.pattern) for name in names]
+    options.specs = [TokenizerSpec(name) for name in names]
+    if options.pattern:
+        from inspector.sources.resolve import command_line_spec
+
+        options.specs = [command_line_spec(name, options.pattern) for name in names]
     return options

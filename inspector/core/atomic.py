@@ -8,7 +8,7 @@ from pathlib import Path
 from inspector.core.errors import InspectorError, naming_file
 
 
-def write_atomically(path: Path, data: bytes) -> None:
+def write_atomically(path: Path, data: bytes | bytearray) -> None:
     target = path.resolve()  # write through a link, not over it
     draft = target.with_name(f".{uuid.uuid4().hex}.part")
     with naming_file(path):

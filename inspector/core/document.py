@@ -1,7 +1,7 @@
 """The text under inspection: its exact bytes, changed by numbered edits."""
 
+import threading
 from dataclasses import dataclass
-from functools import cached_property
 
 from inspector.core.text_index import TextIndex
 
@@ -28,16 +28,31 @@ class Edit:
             return position
         return position + self.shift if position >= self.end else self.start
 
+    def trace_back(self, position: int) -> int:
+        """Where a position in the new text lay in the old one."""
+        return position if position <= self.start else max(position - self.shift, self.end)
+
 
 class Document:
     def __init__(self, data: bytes | bytearray = b"") -> None:
         self.data = data if isinstance(data, bytearray) else bytearray(data)
         self.version = 0
+        self._index: TextIndex | None = None
+        self._indexing = threading.Lock()
 
-    @cached_property
+    @property
+    def indexed(self) -> bool:
+        return self._index is not None
+
+    @property
     def index(self) -> TextIndex:
-        """Built on first use, which takes a second for 100 MB."""
-        return TextIndex(self.data)
+        return self._index or self.build_index()
+
+    def build_index(self) -> TextIndex:
+        """Takes a second for 100 MB, so another thread may do it ahead of the first use."""
+        with self._indexing:
+            self._index = self._index or TextIndex(self.data)
+        return self._index
 
     def apply(self, edit: Edit) -> Edit:
         """Make the edit, and return the one that takes it back."""

@@ -59,13 +59,14 @@ class TextReader:
                     f"{self._name}: byte 0x{error.object[error.start]:02X} at offset {offset:,} "
                     f"is not valid {self.encoding.upper()}"
                 ) from error
-            if not raw:
-                return
             if not position:
                 self.has_bom = raw.startswith(_BOMS)
                 self._refuse_binary(text)
+            if text:  # the last call has what was held back in case it began a BOM
+                yield text.encode()
+            if not raw:
+                return
             position += len(raw)
-            yield text.encode()
 
     def _refuse_binary(self, text: str) -> None:
         start = text[:_START_CHARACTERS]

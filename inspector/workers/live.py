@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from inspector.core.blocks import Splice
-from inspector.core.errors import InspectorError, NeedsDownloadError
+from inspector.core.errors import InspectorError
 from inspector.core.incremental import (
     PIECE_BYTES,
     WHOLE_TEXT_BYTES,
@@ -34,7 +34,7 @@ def serve(inbox: Inbox, send: Send, spec: TokenizerSpec) -> None:
     try:
         tokenizer = load(spec)
     except InspectorError as error:
-        send(messages.LoadFailed(str(error), isinstance(error, NeedsDownloadError)))
+        send(messages.LoadFailed(error))
         return
     send(messages.Loaded(tokenizer.info, tokenizer.vocabulary))
     _LiveWorker(tokenizer, inbox, send).run()

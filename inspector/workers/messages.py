@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from inspector.core.blocks import Splice
 from inspector.core.document import Edit
+from inspector.core.errors import InspectorError
 from inspector.core.tokenizer import TokenizerInfo
 from inspector.core.tokens import Tokens
 from inspector.core.vocabulary import Vocabulary
@@ -50,8 +51,7 @@ class Loaded:
 
 @dataclass(frozen=True)
 class LoadFailed:
-    message: str
-    needs_download: bool
+    error: InspectorError
 
 
 @dataclass(frozen=True)

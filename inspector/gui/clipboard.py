@@ -1,0 +1,31 @@
+"""Copy and paste that keep every byte. Some systems rewrite line ends in plain text."""
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QGuiApplication
+
+from inspector.core.utf8 import Text, character_end, character_start
+
+_EXACT = "application/x-tokenizer-inspector-utf8"
+
+
+def mime_for(data: Text) -> QMimeData:
+    mime = QMimeData()
+    mime.setText(data.decode())
+    mime.setData(_EXACT, bytes(data))
+    return mime
+
+
+def bytes_in(mime: QMimeData) -> bytes:
+    if mime.hasFormat(_EXACT):
+        return bytes(mime.data(_EXACT).data())
+    return mime.text().encode(errors="replace")
+
+
+def copy_range(text: Text, start: int, end: int) -> None:
+    """Copy these bytes, widened to whole characters."""
+    data = text[character_start(text, start) : character_end(text, end)]
+    QGuiApplication.clipboard().setMimeData(mime_for(data))
+
+
+def copy_text(text: str) -> None:
+    QGuiApplication.clipboard().setText(text)

@@ -1,0 +1,1 @@
+"""The editor, its tabs and its find bar."""

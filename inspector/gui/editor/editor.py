@@ -1,0 +1,210 @@
+"""The editing widget. Whatever Qt would insert in its own way goes straight to the bytes."""
+
+from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt, Signal
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QDragLeaveEvent,
+    QDropEvent,
+    QInputMethodEvent,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QResizeEvent,
+    QTextCursor,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QMenu, QPlainTextEdit, QTextEdit
+
+from inspector.core import utf8
+from inspector.core.errors import InspectorError
+from inspector.gui import clipboard, theme
+from inspector.gui.editor.gutter import Gutter
+from inspector.gui.editor.mirror import Mirror
+from inspector.gui.focus import Focus
+from inspector.gui.open_text import OpenText
+from inspector.gui.widgets.basics import set_role
+
+_Key = QKeySequence.StandardKey
+
+
+class Editor(QPlainTextEdit):
+    refused = Signal(object)  # an InspectorError
+
+    def __init__(self, text: OpenText, focus: Focus) -> None:
+        super().__init__(placeholderText="Type or paste text, or drop a file")
+        self.setAccessibleName("Text")
+        set_role(self, "bare")
+        self.viewport().setMouseTracking(True)
+        self.open_text, self._focus = text, focus
+        self.active = False  # only the tab in front talks to the focus
+        self._following = False
+        self._gutter = Gutter(self)
+        self.mirror = Mirror(text, self.document(), lambda: self.textCursor().position())
+        self.mirror.filled.connect(self._restore_cursor)
+        self.mirror.followed.connect(self._place_cursor)
+        self.cursorPositionChanged.connect(self._share_cursor)
+        self.selectionChanged.connect(self._share_cursor)
+        self.textChanged.connect(self._share_cursor)
+        self.verticalScrollBar().valueChanged.connect(self._share_scroll)
+        focus.moved.connect(self._follow_cursor)
+        focus.scrolled.connect(self._follow_scroll)
+        focus.hovered.connect(self._follow_hover)
+        self.mirror.refill()
+
+    def set_pixels(self, pixels: int) -> None:
+        if self.font().pixelSize() != pixels or self.font() != theme.mono_font(pixels):
+            self.setFont(theme.mono_font(pixels))
+            self.setTabStopDistance(4 * self.fontMetrics().horizontalAdvance(" "))
+            self._gutter.fit()
+
+    def insert(self, data: bytes) -> None:
+        """Put these exact bytes in place of the selection."""
+        try:
+            if self.mirror.ready:
+                self.open_text.replace(*self._selected_bytes(), data)
+        except InspectorError as error:
+            self.refused.emit(error)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(_Key.Undo):
+            self.open_text.undo()
+        elif event.matches(_Key.Redo):
+            self.open_text.redo()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.insert(self.open_text.newline)
+        elif event.key() == Qt.Key.Key_Escape:
+            event.ignore()
+        elif self.mirror.ready:
+            super().keyPressEvent(event)
+
+    def inputMethodEvent(self, event: QInputMethodEvent) -> None:
+        if self.mirror.ready:
+            super().inputMethodEvent(event)
+
+    def createMimeDataFromSelection(self) -> QMimeData:
+        start, end = self._selected_bytes()
+        return clipboard.mime_for(self.open_text.data[start:end])
+
+    def canInsertFromMimeData(self, source: QMimeData) -> bool:
+        return source.hasText() and not any(url.isLocalFile() for url in source.urls())
+
+    def insertFromMimeData(self, source: QMimeData) -> None:
+        self.insert(clipboard.bytes_in(source))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        """Qt's own would remove and insert in one step, in which positions cannot be followed."""
+        if not self.canInsertFromMimeData(event.mimeData()):
+            event.ignore()
+            return
+        self.setTextCursor(self.cursorForPosition(event.position().toPoint()))
+        self.insertFromMimeData(event.mimeData())
+        self.dragLeaveEvent(QDragLeaveEvent())
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu, text = QMenu(self), self.open_text
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        selected = self.textCursor().hasSelection() and self.mirror.ready
+        for words, act, enabled in (
+            ("Undo", text.undo, text.history.next_undo()),
+            ("Redo", text.redo, text.history.next_redo()),
+            ("Cut", self.cut, selected),
+            ("Copy", self.copy, selected),
+            ("Paste", self.paste, self.canPaste()),
+            ("Select all", self.selectAll, True),
+        ):
+            menu.addAction(words, act).setEnabled(bool(enabled))
+        menu.popup(event.globalPos())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._gutter.fit()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            event.ignore()  # the window zooms
+        else:
+            super().wheelEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        point = event.position().toPoint()
+        half = self.fontMetrics().averageCharWidth() // 2
+        cursor = self.cursorForPosition(point - QPoint(half, 0))
+        over_text = self.cursorRect(cursor).adjusted(-4 * half, 0, 4 * half, 0).contains(point)
+        byte = self.open_text.document.index.byte_at(cursor.position())
+        end = utf8.character_end(self.open_text.data, byte + 1)
+        self._focus.set_hover((byte, end) if over_text and not event.buttons() else None)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._focus.set_hover(None)
+
+    def _selected_bytes(self) -> tuple[int, int]:
+        cursor, index = self.textCursor(), self.open_text.document.index
+        return index.byte_at(cursor.selectionStart()), index.byte_at(cursor.selectionEnd())
+
+    def _cursor(self, byte: int, anchor: int | None = None) -> QTextCursor:
+        cursor, data = QTextCursor(self.document()), self.open_text.data
+        for place, mode in (
+            (byte if anchor is None else anchor, QTextCursor.MoveMode.MoveAnchor),
+            (byte, QTextCursor.MoveMode.KeepAnchor),
+        ):
+            unit = self.open_text.document.index.unit_at(utf8.character_start(data, place))
+            cursor.setPosition(min(unit, self.document().characterCount() - 1), mode)
+        return cursor
+
+    def _place_cursor(self, byte: int) -> None:
+        self.setTextCursor(self._cursor(byte))
+        self._share_cursor()
+
+    def _restore_cursor(self) -> None:
+        self._place_cursor(self.open_text.cursor)
+
+    def _share_cursor(self) -> None:
+        if self._following or self.mirror.busy or not (self.active and self.mirror.ready):
+            return
+        cursor, index = self.textCursor(), self.open_text.document.index
+        byte = index.byte_at(cursor.position())
+        self._focus.move(
+            byte, index.byte_at(cursor.anchor()) if cursor.hasSelection() else None, self
+        )
+
+    def _follow_cursor(self, source: object) -> None:
+        if self.active and source is not self:
+            start, end = self._focus.selection or (self._focus.cursor, self._focus.cursor)
+            self._following = True
+            self.setTextCursor(self._cursor(self._focus.cursor, start + end - self._focus.cursor))
+            self._following = False
+
+    def _share_scroll(self, value: int) -> None:
+        if self.active and self.mirror.ready and not (self._following or self.mirror.busy):
+            block = self.document().findBlockByLineNumber(value)
+            number = value - block.firstLineNumber()
+            inside = (
+                block.layout().lineAt(number).textStart()
+                if 0 < number < block.layout().lineCount()
+                else 0
+            )
+            byte = self.open_text.document.index.byte_at(block.position() + inside)
+            at_end = 0 < value == self.verticalScrollBar().maximum()
+            self._focus.scrolled.emit(len(self.open_text.data) if at_end else byte, self)
+
+    def _follow_scroll(self, byte: int, source: object) -> None:
+        if self.active and source is not self:
+            cursor = self._cursor(byte)
+            self.blockBoundingRect(cursor.block())  # lays the block out
+            line = cursor.block().layout().lineForTextPosition(cursor.positionInBlock())
+            self._following = True
+            inside = line.lineNumber() if line.isValid() else 0
+            self.verticalScrollBar().setValue(cursor.block().firstLineNumber() + inside)
+            self._following = False
+
+    def _follow_hover(self) -> None:
+        marks = []
+        if self.active and self._focus.hover:
+            start, end = self._focus.hover
+            marks = [QTextEdit.ExtraSelection()]
+            marks[0].cursor = self._cursor(utf8.character_end(self.open_text.data, end), start)
+            marks[0].format.setBackground(theme.colors().accent_soft)
+        self.setExtraSelections(marks)

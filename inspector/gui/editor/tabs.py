@@ -1,0 +1,131 @@
+"""The card with the tabs: an editor for each text, or a viewer where it is read-only."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar
+
+from inspector.core.visible import printable
+from inspector.gui.editor.editor import Editor
+from inspector.gui.editor.find_bar import FindBar
+from inspector.gui.focus import Focus
+from inspector.gui.open_text import OpenText
+from inspector.gui.session import Session
+from inspector.gui.text_view.view import TokenView
+from inspector.gui.track import Track
+from inspector.gui.widgets import basics
+from inspector.gui.widgets.basics import ElidedLabel, column, icon_button, row, rule
+
+_HINT = "Type, paste, or drop text files and tokenizers anywhere"
+
+
+class EditorTabs(QFrame):
+    close_requested = Signal(object)  # the OpenText
+
+    def __init__(self, session: Session, focus: Focus) -> None:
+        super().__init__()
+        basics.set_role(self, "card")
+        self._session, self._focus = session, focus
+        self._editors: dict[OpenText, Editor] = {}
+        self._tabs = QTabBar(tabsClosable=True, movable=True, expanding=False)
+        self._tabs.setAccessibleName("Open texts")
+        self._tabs.setElideMode(Qt.TextElideMode.ElideNone)
+        self._hint = ElidedLabel(_HINT, "muted")
+        self._hint.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self._plain = Track("Text", parent=self)
+        self._viewer = TokenView(self._plain, focus, "Read-only text")
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self._viewer)
+        self._stack.setMinimumHeight(40)
+        self.find_bar = FindBar(session, focus)
+        top = row(
+            self._tabs, icon_button("plus", "New tab", self.new_tab), (self._hint, 1), spacing=4
+        )
+        top.setContentsMargins(4, 0, 12, 0)
+        self.setLayout(column(top, rule(), self.find_bar, (self._stack, 1), spacing=0, margin=2))
+
+        self._tabs.currentChanged.connect(self._tab_chosen)
+        self._tabs.tabMoved.connect(self._tab_moved)
+        self._tabs.tabCloseRequested.connect(lambda i: self.close_requested.emit(session.texts[i]))
+        session.texts_changed.connect(self._sync)
+        session.current_changed.connect(self._show_current)
+        session.settings_changed.connect(self._restyle)
+        session.edited.connect(self._viewer.follow_edit)
+        focus.moved.connect(self._remember_cursor)
+        self._show_current()
+
+    @property
+    def editor(self) -> Editor | None:
+        """None while the current text is read-only."""
+        return self._editors.get(self._session.current)
+
+    def new_tab(self) -> None:
+        self._session.open_text("Untitled", b"")
+        self.setFocus()
+
+    def step_tab(self, step: int) -> None:
+        self._tabs.setCurrentIndex((self._tabs.currentIndex() + step) % self._tabs.count())
+
+    def _show_current(self) -> None:
+        self._focus.set_hover(None)
+        self._sync()
+        self._focus.scrolled.emit(0, None)
+        self._focus.move(self._session.current.cursor)
+
+    def _sync(self) -> None:
+        texts, current = self._session.texts, self._session.current
+        self._tabs.blockSignals(True)
+        while self._tabs.count() > len(texts):
+            self._tabs.removeTab(len(texts))
+        for number, text in enumerate(texts):
+            if number == self._tabs.count():
+                self._name_close_button(self._tabs.addTab(""))
+            title = self.fontMetrics().elidedText(
+                printable(text.title), Qt.TextElideMode.ElideMiddle, 200
+            )
+            self._tabs.setTabText(number, basics.literal(title) + " •" * text.modified)
+            self._tabs.setTabToolTip(number, basics.tooltip(str(text.path or "")))
+        self._tabs.setCurrentIndex(texts.index(current) if current in texts else -1)
+        self._tabs.blockSignals(False)
+        self._sync_editors()
+
+    def _name_close_button(self, number: int) -> None:
+        for side in QTabBar.ButtonPosition:
+            if close := self._tabs.tabButton(number, side):
+                close.setAccessibleName("Close tab")
+
+    def _sync_editors(self) -> None:
+        current, had_focus = self._session.current, self._stack.isAncestorOf(self.focusWidget())
+        for text in [t for t in self._editors if t.read_only or t not in self._session.texts]:
+            editor = self._editors.pop(text)
+            editor.active = False
+            self._stack.removeWidget(editor)
+            editor.deleteLater()
+        if not current.read_only and current not in self._editors:
+            self._editors[current] = Editor(current, self._focus)
+            self._editors[current].refused.connect(self._session.report)
+            self._stack.addWidget(self._editors[current])
+        for text, editor in self._editors.items():
+            editor.active = text is current
+        self._plain.text = current.data if current.read_only else b""
+        self._viewer.setAccessibleName("Text" if current.read_only else "Read-only text")
+        self._stack.setCurrentWidget(self.editor or self._viewer)
+        self.setFocusProxy(self._stack.currentWidget())
+        if had_focus:
+            self.setFocus()
+        self._hint.setText(f"Read-only, as {current.read_only}" if current.read_only else _HINT)
+        basics.set_role(self._hint, "warning" if current.read_only else "muted")
+        self._restyle()
+
+    def _restyle(self) -> None:
+        self._viewer.set_style(self._session.text_pixels + 1, show_whitespace=False)
+        if self.editor:
+            self.editor.set_pixels(self._session.text_pixels)
+
+    def _tab_chosen(self, number: int) -> None:
+        self._session.set_current(self._session.texts[number])
+
+    def _tab_moved(self, old: int, new: int) -> None:
+        self._session.texts.insert(new, self._session.texts.pop(old))
+        self._session.state_changed.emit()
+
+    def _remember_cursor(self) -> None:
+        self._session.current.cursor = self._focus.cursor

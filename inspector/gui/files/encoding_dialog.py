@@ -1,0 +1,77 @@
+"""Lets the user choose a file's encoding by looking at what each one makes of it."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+import webencodings
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QDialog, QPlainTextEdit, QWidget
+
+from inspector.core.visible import printable
+from inspector.gui import theme
+from inspector.gui.widgets.basics import STRETCH, button, column, label, row
+
+ENCODINGS = {
+    "windows-1252": "Western European",
+    "windows-1250": "Central European",
+    "iso-8859-2": "Central European",
+    "windows-1251": "Cyrillic",
+    "koi8-r": "Cyrillic",
+    "windows-1253": "Greek",
+    "windows-1254": "Turkish",
+    "windows-1255": "Hebrew",
+    "windows-1256": "Arabic",
+    "windows-1257": "Baltic",
+    "windows-1258": "Vietnamese",
+    "windows-874": "Thai",
+    "shift_jis": "Japanese",
+    "euc-jp": "Japanese",
+    "gb18030": "Chinese, simplified",
+    "big5": "Chinese, traditional",
+    "euc-kr": "Korean",
+    "macintosh": "Old Mac",
+    "utf-16le": "Unicode",
+    "utf-16be": "Unicode",
+    "utf-8": "Unicode",
+}
+_READ_BYTES, _PREVIEW_CHARACTERS = 2**20, 3000
+
+
+class EncodingDialog(QDialog):
+    def __init__(self, path: Path, reopen: Callable[[str], None], parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Choose an encoding")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(640, 420)
+        self._path = path
+        self._choice = QComboBox()
+        self._choice.setAccessibleName("Encoding")
+        for name, script in ENCODINGS.items():
+            self._choice.addItem(f"{script} ({name})", name)
+        self._preview = QPlainTextEdit(readOnly=True, font=theme.mono_font())
+        self._preview.setAccessibleName("Preview")
+        self._open = button("Open", self.accept, "primary")
+        self._open.setDefault(True)
+        top = row(label(f"Read {printable(path.name)} as"), (self._choice, 1))
+        buttons = row(STRETCH, button("Cancel", self.reject), self._open)
+        self.setLayout(column(top, (self._preview, 1), buttons, margin=12))
+        self._choice.currentIndexChanged.connect(self._show_preview)
+        self.accepted.connect(lambda: reopen(self._choice.currentData()))
+        self._show_preview()
+
+    def _show_preview(self) -> None:
+        decoder = webencodings.IncrementalDecoder(self._choice.currentData(), errors="strict")
+        try:
+            with self._path.open("rb") as stream:
+                start = stream.read(_READ_BYTES)
+            text = decoder.decode(start, final=len(start) < _READ_BYTES)
+        except (OSError, UnicodeDecodeError) as error:
+            self._preview.setPlainText(f"It cannot be read in this encoding: {error}")
+            self._open.setEnabled(False)
+            return
+        # Encodings differ only outside ASCII, so show where that begins.
+        telling = re.search(r"[^\x00-\x7f]", text)
+        first = max(0, telling.start() - 200) if telling else 0
+        self._preview.setPlainText("…" * bool(first) + text[first : first + _PREVIEW_CHARACTERS])
+        self._open.setEnabled(True)

@@ -1,0 +1,38 @@
+"""Reads a file for a tab, on a thread."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from inspector.core.document import Document
+from inspector.core.textfile import read_text_file
+from inspector.gui.open_text import EDITABLE_BYTES, OpenText
+
+
+def file_stamp(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
+
+
+@dataclass(frozen=True)
+class ReadFile:
+    path: Path
+    document: Document
+    encoding: str
+    has_bom: bool
+    stamp: tuple[int, int] | None
+
+    def as_tab(self) -> OpenText:
+        text = OpenText(self.path.name, self.document, self.path)
+        text.encoding, text.has_bom, text.file_stamp = self.encoding, self.has_bom, self.stamp
+        return text
+
+
+def read_file(path: Path, encoding: str) -> ReadFile:
+    stamp, file = file_stamp(path), read_text_file(path, encoding)
+    document = Document(file.data)
+    if len(file.data) <= EDITABLE_BYTES:
+        document.build_index()  # the editor needs it at once
+    return ReadFile(path.absolute(), document, file.encoding, file.has_bom, stamp)

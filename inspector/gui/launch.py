@@ -1,0 +1,43 @@
+"""Starts the workers, and only then imports Qt: both take a while, and they can overlap."""
+
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from inspector import COMMAND
+from inspector.core.spec import TokenizerSpec
+from inspector.sources import catalogue, openai_files
+from inspector.storage.state import State
+from inspector.storage.state_store import StateStore
+from inspector.workers.start import start_live_worker
+
+
+def starting_state(store: StateStore, named: Sequence[TokenizerSpec]) -> State:
+    state = store.restore()
+    if named:
+        state.tokenizers, state.baseline = list(named), 0
+    elif not state.tokenizers:
+        names = catalogue.default_names()
+        newer = catalogue.find("o200k_base")
+        if newer and openai_files.read_local(newer):
+            names[names.index("gpt2")] = newer.name
+        state.tokenizers = [TokenizerSpec(name) for name in names]
+    return state
+
+
+def launch(files: list[Path], named: list[TokenizerSpec], encoding: str) -> int:
+    screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    if sys.platform == "linux" and not any(map(os.environ.get, screens)):
+        print(f"{COMMAND}: there is no display; --help lists the subcommands", file=sys.stderr)
+        return 2
+    store = StateStore()
+    state = starting_state(store, named)
+    channels = [start_live_worker(spec) for spec in state.tokenizers]
+    from inspector.gui.application import Application
+
+    app = Application()
+    window = app.open_window(store, state, channels)
+    window.adder.add_named(named)
+    window.opener.open_paths(files, encoding)
+    return app.exec()

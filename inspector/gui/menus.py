@@ -1,0 +1,191 @@
+"""The menu bar."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QApplication, QMenu
+
+from inspector.core.visible import printable
+from inspector.gui.actions import action, setting_action
+from inspector.gui.files import workspaces
+from inspector.gui.pages import PAGES
+from inspector.gui.pages.compare.page import MODES
+from inspector.gui.shortcuts import show_shortcuts
+from inspector.gui.tokenizers.lane_menu import fill_lane_menu
+from inspector.gui.widgets.basics import literal
+
+if TYPE_CHECKING:
+    from inspector.gui.window import MainWindow
+
+_Key = QKeySequence.StandardKey
+Entries = list[QAction | QMenu | None]  # None is a separator
+
+
+def build_menus(window: "MainWindow") -> None:
+    menus: dict[str, QMenu] = {}
+    builders = {"File": _file, "Edit": _edit, "View": _view, "Tokenizers": _tokenizers}
+    for name in [*builders, "Help"]:
+        menus[name] = window.menuBar().addMenu(f"&{name}")
+    for name, build in builders.items():
+        _fill(menus[name], build(window, menus[name], [*window.compare.menu_actions[name]]))
+    shortcuts = action(window, "Keyboard shortcuts", lambda: show_shortcuts(window, menus), "F1")
+    _fill(menus["Help"], [shortcuts, action(window, "About", partial(_about, window))])
+
+
+def _fill(menu: QMenu, entries: Entries) -> QMenu:
+    for entry in entries:
+        if entry is None:
+            menu.addSeparator()
+        else:
+            menu.addAction(entry.menuAction() if isinstance(entry, QMenu) else entry)
+    return menu
+
+
+def _file(window: "MainWindow", menu: QMenu, extra: Entries) -> Entries:
+    session, saver, item = window.session, window.saver, partial(action, window)
+    recent = QMenu("Recent", menu)
+
+    def list_recent() -> None:
+        recent.clear()
+        for path in session.recent:
+            recent.addAction(
+                literal(printable(str(path))), partial(window.opener.open_paths, [path])
+            )
+        if not session.recent:
+            recent.addAction("No recent files").setEnabled(False)
+
+    recent.aboutToShow.connect(list_recent)
+    return [
+        item("New tab", window.compare.tabs.new_tab, "Ctrl+N", "Ctrl+T"),
+        item("Open…", window.opener.choose, _Key.Open),
+        recent,
+        item("Reopen in another encoding…", window.opener.reopen_current),
+        None,
+        item("Save", lambda: saver.save(session.current), _Key.Save),
+        item("Save as…", lambda: saver.save_as(session.current), "Ctrl+Shift+S"),
+        item("Close tab", lambda: saver.close(session.current), "Ctrl+W"),
+        None,
+        item("Open workspace…", lambda: workspaces.choose_workspace(session, window)),
+        item("Save workspace…", lambda: workspaces.save_workspace(session, window)),
+        None,
+        *extra,
+        None,
+        item("Quit", window.close, "Ctrl+Q"),
+    ]
+
+
+def _edit(window: "MainWindow", menu: QMenu, extra: Entries) -> Entries:
+    compare, item = window.compare, partial(action, window)
+
+    def in_focus(method: str) -> None:
+        """Undo and redo on Compare go to the text's own history; the rest to the focused widget."""
+        target: object = QApplication.focusWidget()
+        if method in ("undo", "redo") and compare.isVisible():
+            target = window.session.current
+        getattr(target, method, lambda: None)()
+
+    def find() -> None:
+        window.show_page("Compare")
+        compare.tabs.find_bar.start()
+
+    return [
+        item("Undo", partial(in_focus, "undo"), _Key.Undo),
+        item("Redo", partial(in_focus, "redo"), _Key.Redo),
+        None,
+        item("Cut", partial(in_focus, "cut"), _Key.Cut),
+        item("Copy", partial(in_focus, "copy"), _Key.Copy),
+        item("Paste", partial(in_focus, "paste"), _Key.Paste),
+        item("Select all", partial(in_focus, "selectAll"), _Key.SelectAll),
+        None,
+        item("Copy IDs", partial(compare.copy_tokens, "ids"), "Ctrl+Shift+C"),
+        item("Copy pieces", partial(compare.copy_tokens, "pieces"), "Ctrl+Shift+P"),
+        item("Copy counts", compare.copy_counts, "Ctrl+Shift+K"),
+        item("Decode IDs…", partial(_decode, window), "Ctrl+Shift+D"),
+        *extra,
+        None,
+        item("Find…", find, _Key.Find),
+        item("Find next", compare.tabs.find_bar.find_next, "F3"),
+        item("Find previous", partial(compare.tabs.find_bar.find_next, True), "Shift+F3"),
+        None,
+        window.status.line_end_menu,
+    ]
+
+
+def _view(window: "MainWindow", menu: QMenu, extra: Entries) -> Entries:
+    compare, item = window.compare, partial(action, window)
+    setting = partial(setting_action, window.session, window)
+    pages = [
+        item(literal(name), partial(window.show_page, name), f"Ctrl+{number}")
+        for number, name in enumerate(PAGES, 1)
+    ]
+    modes = [
+        setting(f"Show as {words}", "mode", mode, f"Alt+{number}")
+        for number, (mode, words) in enumerate(MODES.items(), 1)
+    ]
+    ratios = {
+        "characters": "Characters per token",
+        "bytes": "Bytes per token",
+        "words": "Tokens per word",
+    }
+    themes = {"system": "As the system", "light": "Light", "dark": "Dark"}
+    return [
+        _fill(QMenu("Go to page", menu), [*pages]),
+        item("Next tab", partial(compare.tabs.step_tab, 1), "Ctrl+Tab", "Ctrl+PgDown"),
+        item("Previous tab", partial(compare.tabs.step_tab, -1), "Ctrl+Shift+Tab", "Ctrl+PgUp"),
+        item("Next pane or editor", compare.focus_next_view, "F6"),
+        None,
+        *modes,
+        setting("Show white space", "show_whitespace", None, "Ctrl+Shift+W"),
+        _fill(QMenu("Ratio in headers", menu), [setting(w, "ratio", r) for r, w in ratios.items()]),
+        None,
+        *extra,
+        None,
+        setting("Stack panes", "stacked", None, "Ctrl+Shift+L"),
+        item("Maximise pane, or show all", compare.toggle_maximised, "Ctrl+Shift+M"),
+        item("Show or hide the editor", compare.toggle_editor, "Ctrl+Shift+E"),
+        item("Show or hide the aligned strip", compare.strip_card.fold.click, "Ctrl+Shift+A"),
+        setting("Token panel", "token_panel", None, "Ctrl+Shift+I"),
+        None,
+        item("Zoom in", partial(window.zoom, 2), _Key.ZoomIn, "Ctrl+="),
+        item("Zoom out", partial(window.zoom, -2), _Key.ZoomOut),
+        item("Actual size", lambda: window.session.change_settings(zoom=0), "Ctrl+0"),
+        _fill(QMenu("Theme", menu), [setting(w, "theme", name) for name, w in themes.items()]),
+    ]
+
+
+def _tokenizers(window: "MainWindow", menu: QMenu, extra: Entries) -> Entries:
+    session, item = window.session, partial(action, window)
+    submenus: list[QMenu] = []
+
+    def list_lanes() -> None:
+        while submenus:
+            menu.removeAction(submenus[-1].menuAction())
+            submenus.pop().deleteLater()
+        for lane in session.lanes:
+            submenus.append(menu.addMenu(literal(printable(lane.label))))
+            fill_lane_menu(submenus[-1], session, lane)
+
+    menu.aboutToShow.connect(list_lanes)
+    return [
+        item("Add tokenizer…", window.adder.pick, "Ctrl+K"),
+        item("Add from a file…", window.adder.choose_file),
+        item("Add from a folder…", window.adder.choose_folder),
+        None,
+        *window.compare.special_actions,
+        None,
+        *extra,
+        None,
+    ]
+
+
+def _decode(window: "MainWindow") -> None:
+    from inspector.gui.decode_dialog import DecodeDialog
+
+    DecodeDialog(window.session, window).open()
+
+
+def _about(window: "MainWindow") -> None:
+    from inspector.gui.about import show_about
+
+    show_about(window)

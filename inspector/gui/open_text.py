@@ -1,0 +1,97 @@
+"""One tab's text: the document, its history and the file that it came from."""
+
+import re
+import uuid
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from inspector.core.document import Document, Edit
+from inspector.core.history import History
+from inspector.core.textfile import check_size
+from inspector.core.utf8 import Text
+
+EDITABLE_BYTES = 16 * 2**20
+EDITABLE_LINE_BYTES = 64 * 2**10  # the editor lays out a whole line for each key
+
+
+def why_read_only(data: Text) -> str | None:
+    if len(data) > EDITABLE_BYTES:
+        return "it is over 16 MB"
+    position = 0
+    while position + EDITABLE_LINE_BYTES < len(data):
+        position = data.rfind(b"\n", position, position + EDITABLE_LINE_BYTES + 1) + 1
+        if not position:
+            return "it has a line of over 64 KB"
+    return None
+
+
+class OpenText(QObject):
+    about_to_change = Signal(object)  # the Edit
+    edited = Signal(object)
+    status_changed = Signal()  # title, file, saved or read-only
+
+    def __init__(self, title: str, data: Text | Document = b"", path: Path | None = None) -> None:
+        super().__init__()
+        self.key = uuid.uuid4().hex
+        self.title, self.path = title, path
+        self.encoding, self.has_bom = "utf-8", False
+        self.file_stamp: tuple[int, int] | None = None  # as it was read or saved
+        self.saving = False
+        self.document = data if isinstance(data, Document) else Document(data)
+        self.history = History(self.document)
+        self.read_only = why_read_only(self.data)
+        self.cursor = 0
+        self._saved_state: int | None = self.history.state
+
+    @property
+    def data(self) -> bytearray:
+        return self.document.data
+
+    @property
+    def modified(self) -> bool:
+        return self.history.state != self._saved_state
+
+    @property
+    def newline(self) -> bytes:
+        stats = self.document.index.stats
+        return b"\r\n" if stats.crlf > stats.lf else b"\n"
+
+    def frozen(self) -> Text:
+        """The bytes, safe to hand to another thread. A text that cannot change is not copied."""
+        fixed = self.read_only and not (self.history.next_undo() or self.history.next_redo())
+        return self.data if fixed else bytes(self.data)
+
+    def mark_saved(self, state: int | None) -> None:
+        """`state` is the history's state that the file holds; None if it holds none of them."""
+        self._saved_state = state
+        self.history.end_step()
+        self.status_changed.emit()
+
+    def replace(self, start: int, end: int, data: bytes) -> None:
+        check_size(len(self.data) + len(data) - (end - start), self.title)
+        if self.data[start:end] != data:
+            edit = Edit(start, end, data)
+            self._change(edit, lambda: self.history.apply(edit))
+
+    def undo(self) -> None:
+        self._change(self.history.next_undo(), self.history.undo)
+
+    def redo(self) -> None:
+        self._change(self.history.next_redo(), self.history.redo)
+
+    def convert_line_ends(self, newline: bytes) -> None:
+        self.replace(0, len(self.data), re.sub(rb"\r\n?|\n", newline, self.data))
+
+    def _change(self, edit: Edit | None, make: Callable[[], None]) -> None:
+        if edit is None:
+            return
+        before = (self.modified, self.read_only)
+        self.about_to_change.emit(edit)
+        make()
+        self.read_only = why_read_only(self.data)
+        self.cursor = min(self.cursor, len(self.data))
+        self.edited.emit(edit)
+        if (self.modified, self.read_only) != before:
+            self.status_changed.emit()

@@ -1,0 +1,58 @@
+"""What the window expects of a page."""
+
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from inspector.gui.dispatch import single_shot
+from inspector.gui.session import Session
+
+
+class Page(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self._stale = True
+        self._refresher = single_shot(self, 15, self._refresh_if_shown)
+        session.lanes_changed.connect(self.invalidate)
+        session.settings_changed.connect(self.invalidate)
+
+    def follow_document(self) -> None:
+        """Call this once if the page's results depend on the current text."""
+        self.session.edited.connect(self.invalidate)
+        self.session.current_changed.connect(self.invalidate)
+
+    def invalidate(self, *_: object) -> None:
+        """Connect every input to this: the page refreshes soon, or when it is next shown."""
+        self._stale = True
+        if self.isVisible():
+            self._refresher.start()
+            self.session.state_changed.emit()
+
+    @property
+    def refresh_pending(self) -> bool:
+        return self._stale and self.isVisible()
+
+    def refresh(self) -> None:
+        """Start the jobs for the inputs as they are now."""
+
+    def accept_drop(self, paths: list[Path]) -> bool:
+        """Take these files or folders as the page's input, if it has a use for them."""
+        return False
+
+    def save_state(self) -> dict[str, Any]:
+        """Small JSON values that should be back after a restart: what the user typed and chose."""
+        return {}
+
+    def restore_state(self, state: dict[str, Any]) -> None:
+        """Takes what `save_state` gave in any release, so any key can be missing."""
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresher.start()
+
+    def _refresh_if_shown(self) -> None:
+        if self.refresh_pending:
+            self._stale = False
+            self.refresh()

@@ -1,0 +1,192 @@
+"""A pane's header. It is painted, not laid out, so that a new count costs almost nothing."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QFont,
+    QFontMetrics,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QLabel, QWidget
+
+from inspector.core.visible import printable
+from inspector.gui import theme
+from inspector.gui.pages.compare.standing import Standing
+from inspector.gui.track import Track
+from inspector.gui.widgets.basics import icon_button, tooltip
+from inspector.gui.widgets.lane_widgets import paint_dot
+
+FULL_HEIGHT, COMPACT_HEIGHT = 106, 50
+_MARGIN = 10
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+class CountLabel(QLabel):
+    """Its text is the bare number, for scripts and screen readers. It is painted with commas."""
+
+    @property
+    def grouped(self) -> str:
+        digits = self.text().removesuffix("…")
+        return self.text().replace(digits, f"{int(digits):,}") if digits.isdigit() else self.text()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), _LEFT, self.grouped)
+
+
+class PaneHeader(QWidget):
+    def __init__(self, track: Track) -> None:
+        super().__init__()
+        self._track = track
+        self.standing = Standing()
+        self.count = CountLabel(self, textFormat=Qt.TextFormat.PlainText)
+        self.menu_button = icon_button("more", "Pane menu")
+        self.menu_button.setParent(self)
+        self._small, self._bold = theme.ui_font(11), theme.ui_font(bold=True)
+        self._compact = False
+        self.setFixedHeight(FULL_HEIGHT)
+
+    def set_compact(self, compact: bool) -> None:
+        if compact != self._compact:
+            self._compact = compact
+            self.setFixedHeight(COMPACT_HEIGHT if compact else FULL_HEIGHT)
+
+    def set_standing(self, standing: Standing) -> None:
+        if (standing.flags, standing.count[-1:] == "…") != (
+            self.standing.flags,
+            self.standing.count[-1:] == "…",
+        ):
+            self.standing = standing
+            self.describe()
+        self.standing = standing
+        self.count.setText(standing.count)
+        self._place_children()
+        self.update()
+
+    def describe(self) -> None:
+        track = self._track
+        self.count.setAccessibleName(f"{track.name} token count")
+        self.menu_button.setAccessibleName(f"{track.label} menu")
+        notes = [flag.explanation for flag in self.standing.flags]
+        self.setAccessibleDescription(" ".join(notes))
+        self.setToolTip(tooltip("\n".join([track.name, self._subtitle(), *notes])))
+        self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_children()
+
+    def _subtitle(self) -> str:
+        info = self._track.info
+        if info is None:
+            return "not loaded" if self._track.problem else "loading…"
+        return " · ".join([info.library, info.algorithm, *[f"{info.size:,}"] * bool(info.size)])
+
+    def _place_children(self) -> None:
+        self.menu_button.setGeometry(self.width() - 28, 4, 24, 20)
+        text = self.count.grouped
+        font = theme.ui_font(15 if self._compact else 24 if len(text) < 8 else 19, bold=True)
+        if font != self.count.font():
+            self.count.setFont(font)
+        width = QFontMetrics(font).horizontalAdvance(text) + 2
+        if self._compact:
+            self.count.setGeometry(self.width() - 30 - width, 4, width, 20)
+        else:
+            self.count.setGeometry(_MARGIN, 38, width, 28)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colors, standing = theme.colors(), self.standing
+        right = self.width() - _MARGIN
+        difference_color = colors.good if standing.fewest else colors.muted
+        difference = " · ".join(filter(None, ["fewest" * standing.fewest, standing.difference]))
+        with QPainter(self) as painter:
+            paint_dot(painter, QPointF(_MARGIN + 4, 14), self._track.color)
+            name_end = self.count.x() - 4 if self._compact else right - 18
+            self._write(
+                painter, printable(self._track.label), 24, name_end, 14, self._bold, colors.text
+            )
+            if self._compact:
+                self._paint_bar(painter, 26)
+                words = standing.selected or (standing.ratio if standing.counting else difference)
+                color = colors.accent if standing.selected else difference_color
+                edge = self._write(painter, words, _MARGIN, right, 39, self._small, color, _RIGHT)
+                self._paint_flags(
+                    painter, edge - 6, 39, "" if standing.counting else standing.ratio
+                )
+            else:
+                self._write(
+                    painter, self._subtitle(), _MARGIN, right, 30, self._small, colors.muted
+                )
+                after = self.count.geometry().right() + 5
+                words = standing.selected or difference
+                color = colors.accent if standing.selected else difference_color
+                edge = self._write(
+                    painter, words, after, right, 56, theme.ui_font(12, bold=True), color, _RIGHT
+                )
+                if edge - after > 42:
+                    self._write(painter, "tokens", after, edge, 56, theme.ui_font(12), colors.muted)
+                self._paint_bar(painter, 68)
+                edge = self._write(
+                    painter, standing.ratio, _MARGIN, right, 82, self._small, colors.muted
+                )
+                self._write(
+                    painter,
+                    standing.when_sent,
+                    edge + 4,
+                    right,
+                    82,
+                    self._small,
+                    colors.muted,
+                    _RIGHT,
+                )
+                self._paint_flags(
+                    painter, right, 96, "text kept as it is" * standing.count.isdigit()
+                )
+            painter.fillRect(0, self.height() - 1, self.width(), 1, colors.border)
+
+    def _paint_flags(self, painter: QPainter, right: float, y: int, otherwise: str) -> None:
+        colors, flags = theme.colors(), self.standing.flags
+        words = " · ".join(printable(flag.words) for flag in flags) or otherwise
+        color = colors.danger if any(flag.serious for flag in flags) else colors.warning
+        self._write(
+            painter, words, _MARGIN, right, y, self._small, color if flags else colors.muted
+        )
+
+    def _paint_bar(self, painter: QPainter, y: int) -> None:
+        colors, standing = theme.colors(), self.standing
+        whole = QRectF(_MARGIN, y, self.width() - 2 * _MARGIN, 5)
+        filled = QRectF(whole.x(), y, whole.width() * standing.share, 5)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(colors.inset)
+        painter.drawRoundedRect(whole, 2.5, 2.5)
+        painter.setBrush(QBrush(colors.faint if standing.counting else self._track.color))
+        painter.drawRoundedRect(filled, 2.5, 2.5)
+        if standing.lossy:
+            painter.setPen(QPen(colors.card, 2))
+            for x in range(_MARGIN + 3, int(filled.right()), 6):
+                painter.drawLine(QPointF(x, y + 5), QPointF(x + 4, y))
+
+    def _write(
+        self,
+        painter: QPainter,
+        words: str,
+        left: float,
+        right: float,
+        middle: int,
+        font: QFont,
+        color: QColor,
+        align: Qt.AlignmentFlag = _LEFT,
+    ) -> float:
+        """Returns the x at which the free room begins."""
+        painter.setFont(font)
+        painter.setPen(color)
+        metrics = painter.fontMetrics()
+        words = metrics.elidedText(words, Qt.TextElideMode.ElideRight, int(right - left))
+        painter.drawText(QRectF(left, middle - 10, right - left, 20), align, words)
+        width = metrics.horizontalAdvance(words)
+        return right - width if align == _RIGHT else left + width

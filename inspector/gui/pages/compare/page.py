@@ -1,0 +1,221 @@
+"""How does each tokenizer cut my text?"""
+
+import importlib
+import importlib.util
+from collections import defaultdict
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QShowEvent
+from PySide6.QtWidgets import QMenu, QWidget
+
+from inspector.core.errors import InspectorError
+from inspector.core.visible import counted
+from inspector.gui import clipboard
+from inspector.gui.actions import setting_action
+from inspector.gui.dispatch import single_shot
+from inspector.gui.editor.tabs import EditorTabs
+from inspector.gui.focus import Focus
+from inspector.gui.lane import Lane
+from inspector.gui.pages.base import Page
+from inspector.gui.pages.compare.copying import copy_tokens
+from inspector.gui.pages.compare.pane import Pane
+from inspector.gui.pages.compare.panes import PaneGrid
+from inspector.gui.pages.compare.strip import Strip
+from inspector.gui.pages.compare.strip_card import StripCard
+from inspector.gui.session import Pick, Session
+from inspector.gui.tokenizers.lane_menu import fill_lane_menu
+from inspector.gui.track import Track
+from inspector.gui.widgets import basics
+from inspector.gui.widgets.basics import STRETCH, column, holder, row
+from inspector.gui.widgets.feedback import ProgressLine
+from inspector.gui.widgets.segmented import Segmented
+
+MODES = {"text": "Text", "pieces": "Pieces", "ids": "IDs", "bytes": "Bytes"}
+_LOW_PAGE = 700  # below this height the strip starts folded
+_SLOW_BYTES = 2**20
+_DETAILS_MS = 50  # the strip and the Token panel wait for the panes
+
+
+class ComparePage(Page):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.focus = Focus(self)
+        self.tabs = EditorTabs(session, self.focus)
+        self.grid = PaneGrid(session, self.focus)
+        self.strip = Strip(session, self.focus, lambda: self.grid.tracks)
+        self.strip_card = StripCard(self.strip)
+        self.menu_actions: dict[str, list[QAction]] = defaultdict(list)  # by menu: File, Edit...
+        self._layout_state: dict[str, Any] | None = {}
+        self._progress = ProgressLine(lambda: self.pause_counting(True))
+        self._resume = basics.button("Resume counting", lambda: self.pause_counting(False), "link")
+        self._resume.hide()
+        self._details = single_shot(self, _DETAILS_MS, self._update_details)
+        self._build_tool_bar()
+        # Between the tool bar and the panes, for what a tool has to say.
+        self.below_tools = column(self._progress, row(self._resume, STRETCH), spacing=0)
+        panes = basics.scrolling(self.grid, "Panes")
+        panes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        middle = column(self._tool_bar, self.below_tools, (panes, 1))
+        self._split = basics.splitter(
+            Qt.Orientation.Vertical, self.tabs, holder(middle), self.strip_card
+        )
+        self._split.setCollapsible(1, False)
+        self._split.setCollapsible(2, False)
+        self._split.setStretchFactor(1, 1)
+        self.setLayout(column(self._split))
+        self.setFocusProxy(self.tabs)
+
+        self._split.splitterMoved.connect(session.state_changed)
+        self.strip_card.folded.connect(self._give_strip_room)
+        self.grid.tokens_changed.connect(self._soon)
+        self.grid.menu_opening.connect(self._fill_pane_menu)
+        self.focus.moved.connect(self._soon)
+        self.focus.hovered.connect(self.strip.update)
+        for name in ("differences", "limits", "export"):
+            if importlib.util.find_spec(f"{__package__}.{name}"):
+                importlib.import_module(f"{__package__}.{name}").install(self)
+
+    def add_tool(self, widget: QWidget, *, right: bool = False) -> None:
+        (self._right_tools if right else self._left_tools).addWidget(widget)
+
+    def copy_tokens(self, what: str, track: Track | None = None) -> None:
+        """From this pane, or else from the one that was clicked last."""
+        track = track or self.focus.track
+        try:
+            if track:
+                count = copy_tokens(track, self.focus.selection, what)
+                noun = "ID" if what == "ids" else "piece"
+                self.session.flashed.emit(f"Copied {counted(count, noun)} of {track.label}")
+        except InspectorError as error:
+            self.session.report(error)
+
+    def copy_counts(self) -> None:
+        lines = (f"{pane.track.name}\t{pane.header.count.text()}" for pane in self.grid.panes)
+        clipboard.copy_text("\n".join(lines))
+
+    def pause_counting(self, paused: bool) -> None:
+        for lane in self.session.lanes:
+            lane.pause(paused)
+
+    def toggle_maximised(self) -> None:
+        panes = self.grid.panes
+        self.grid.toggle_maximised(
+            next((p for p in panes if p.track is self.focus.track), panes[0])
+        )
+
+    def toggle_editor(self) -> None:
+        editor, middle, strip = self._split.sizes()
+        wanted = 0 if editor else self._usual_editor_height()
+        self._split.setSizes([wanted, editor + middle - wanted, strip])
+
+    def focus_next_view(self) -> None:
+        """From the editor through the panes and back. In the editor, Tab is a character."""
+        panes = [pane for pane in self.grid.panes if pane.view.isVisible()]
+        here = next((i for i, pane in enumerate(panes) if pane.view.hasFocus()), -1)
+        if here + 1 == len(panes):
+            self.tabs.setFocus()
+            return
+        pane = panes[here + 1]
+        pane.view.setFocus()
+        if token := self.focus.token_in(pane.track):
+            self.focus.pin(pane.track, token)
+
+    def _usual_editor_height(self) -> int:
+        return min(172, self.height() // 4)
+
+    def refresh(self) -> None:
+        settings = self.session.settings
+        self._modes.set_value(settings.mode)
+        self._whitespace.setChecked(settings.show_whitespace)
+        self._update_details()
+
+    def save_state(self) -> dict[str, Any]:
+        if self._layout_state is not None:
+            return self._layout_state
+        return {"editor_height": self._split.sizes()[0], "strip": self.strip_card.is_open}
+
+    def restore_state(self, state: dict[str, Any]) -> None:
+        self._layout_state = state
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._soon()
+        if self._layout_state is not None:
+            state, self._layout_state = self._layout_state, None
+            editor = int(state.get("editor_height", self._usual_editor_height()))
+            self._split.setSizes([editor, self.height() - editor, 0])
+            self.strip.fit()
+            self.strip_card.set_open(bool(state.get("strip", self.height() >= _LOW_PAGE)))
+
+    def _build_tool_bar(self) -> None:
+        session = self.session
+        self._modes = Segmented("Show tokens as", MODES)
+        self._modes.set_value(session.settings.mode)
+        self._modes.changed.connect(lambda mode: session.change_settings(mode=mode))
+        self._whitespace = basics.toggle(
+            "Whitespace",
+            lambda on: session.change_settings(show_whitespace=on),
+            "Show white space and invisible characters",
+        )
+        self._whitespace.setChecked(session.settings.show_whitespace)
+        special, menu = basics.menu_button("Special tokens")
+        self.special_actions = [
+            setting_action(session, self, "Match special tokens in the text", "match_special"),
+            setting_action(session, self, "Add BOS and EOS, as when sent", "add_special"),
+        ]
+        menu.addActions(self.special_actions)
+        self._left_tools = row(self._modes, self._whitespace, spacing=6)
+        self._right_tools = row(special, spacing=6)
+        self._tool_bar = row(self._left_tools, STRETCH, self._right_tools, spacing=6)
+
+    def _give_strip_room(self) -> None:
+        editor, middle, strip = self._split.sizes()
+        wanted = self.strip_card.wanted_height
+        self._split.setSizes([editor, middle + strip - wanted, wanted])
+        self.session.state_changed.emit()
+
+    def _soon(self) -> None:
+        if not self._details.isActive():
+            self._details.start()
+
+    def _update_details(self) -> None:
+        height = self.strip.height()
+        self.strip.fit()
+        if self.strip.height() != height:
+            self.strip_card.set_open(self.strip_card.is_open)
+        self._update_progress()
+        session, track = self.session, self.focus.track
+        if session.stats:
+            line = session.current.document.index.line_at(self.focus.cursor)
+            self.strip_card.subtitle.setText(f"line {line:,}, every tokenizer on one byte axis")
+        if self.isVisible() and isinstance(track, Lane) and track.current:
+            token = self.focus.token_in(track)
+            count = track.totals.count if track.complete else None
+            session.set_pick(
+                token and Pick(track, token, track.text, count, session.settings.match_special)
+            )
+
+    def _update_progress(self) -> None:
+        lanes, size = self.session.ready_lanes, len(self.session.current.data)
+        unfinished = [lane for lane in lanes if not (lane.complete or lane.problem)]
+        running = [lane for lane in unfinished if not lane.paused]
+        self._resume.setVisible(len(running) < len(unfinished))
+        if running and size > _SLOW_BYTES:
+            self._progress.advance("Counting", min(lane.blocks.end for lane in running) / size)
+        elif self._progress.isVisible():
+            self._progress.finish()
+
+    def _fill_pane_menu(self, pane: Pane, menu: QMenu) -> None:
+        scope = " of the selection" * bool(self.focus.selection)
+        menu.addAction(f"Copy IDs{scope}", lambda: self.copy_tokens("ids", pane.track))
+        menu.addAction(f"Copy pieces{scope}", lambda: self.copy_tokens("pieces", pane.track))
+        start, end = self.focus.selection or (0, len(pane.track.text))
+        menu.addAction(
+            f"Copy text{scope}", lambda: clipboard.copy_range(pane.track.text, start, end)
+        )
+        menu.addSeparator()
+        words = "Show all panes" if self.grid.maximised else "Maximise"
+        menu.addAction(words, lambda: self.grid.toggle_maximised(pane))
+        if isinstance(pane.track, Lane):
+            fill_lane_menu(menu, self.session, pane.track)

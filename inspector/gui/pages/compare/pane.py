@@ -1,0 +1,70 @@
+"""One tokenizer's card: its header over its tokens, or over the reason that it has none."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QStackedWidget
+
+from inspector.gui.focus import Focus
+from inspector.gui.lane import Lane
+from inspector.gui.pages.compare.header import PaneHeader
+from inspector.gui.session import Choices
+from inspector.gui.text_view.view import TokenView
+from inspector.gui.track import Track
+from inspector.gui.widgets.basics import column, set_role
+from inspector.gui.widgets.feedback import EmptyState
+
+_FULL_HEADER_FROM = 280  # pixels of height
+
+
+class Pane(QFrame):
+    menu_opening = Signal(object)  # the empty QMenu, to be filled
+    double_clicked = Signal()
+    download_requested = Signal(object)  # the Lane
+
+    def __init__(self, track: Track, focus: Focus) -> None:
+        super().__init__()
+        set_role(self, "card")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setMinimumSize(150, 112)
+        self.track = track
+        self.header = PaneHeader(track)
+        self.view = TokenView(track, focus, f"{track.name} tokens")
+        self.message = EmptyState()
+        self._body = QStackedWidget()
+        self._body.addWidget(self.view)
+        self._body.addWidget(self.message)
+        self.setLayout(column(self.header, (self._body, 1), spacing=0, margin=1))
+        self.menu = QMenu(self)
+        self.menu.aboutToShow.connect(self._fill_menu)
+        self.header.menu_button.setMenu(self.menu)
+        self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.view.customContextMenuRequested.connect(
+            lambda point: self.menu.popup(self.view.viewport().mapToGlobal(point))
+        )
+        self._problem: str | None = None
+        track.changed.connect(self._show_problem)
+        self._show_problem()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.header.set_compact(self.height() < _FULL_HEADER_FROM)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.double_clicked.emit()
+
+    def _fill_menu(self) -> None:
+        self.menu.clear()
+        self.menu_opening.emit(self.menu)
+
+    def _show_problem(self) -> None:
+        track = self.track
+        if track.problem == self._problem:
+            return
+        self._problem = track.problem
+        choices: Choices = ()
+        if isinstance(track, Lane) and track.needs_download:
+            choices = [("Download", lambda: self.download_requested.emit(track))]
+        elif isinstance(track, Lane):
+            choices = [("Try again", track.restart)]
+        self.message.say(track.problem or "", choices)
+        self._body.setCurrentWidget(self.message if track.problem else self.view)
+        self.header.describe()

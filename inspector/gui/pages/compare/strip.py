@@ -1,0 +1,144 @@
+"""The aligned strip: the text at the cursor, with every tokenizer as a track over one byte axis."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QToolTip, QWidget
+
+from inspector.core import utf8
+from inspector.core.tokens import Kind, Token
+from inspector.core.visible import printable, visible
+from inspector.gui import theme
+from inspector.gui.focus import Focus
+from inspector.gui.session import Session
+from inspector.gui.text_view.flow import display_spans
+from inspector.gui.track import Track
+from inspector.gui.widgets.lane_widgets import paint_dot
+from inspector.gui.widgets.token_chips import chip_label, paint_chip, paint_outline, token_tooltip
+
+_NAMES, _AXIS, _TRACK = 116, 38, 30
+_CENTRE = Qt.AlignmentFlag.AlignCenter
+
+
+class Strip(QWidget):
+    def __init__(self, session: Session, focus: Focus, tracks: Callable[[], list[Track]]) -> None:
+        super().__init__()
+        self.setAccessibleName("Aligned tokens")
+        self.setMouseTracking(True)
+        self._session, self._focus, self._tracks = session, focus, tracks
+        self._boxes: list[tuple[QRectF, Track, Token]] = []
+        self._start = 0
+
+    @property
+    def _scale(self) -> float:
+        return self._session.text_pixels / theme.TEXT_PIXELS
+
+    def fit(self) -> None:
+        self.setFixedHeight(round((_AXIS + _TRACK * len(self._tracks())) * self._scale) + 2)
+        self.update()
+
+    def shown_range(self) -> tuple[int, int]:
+        """The cursor's line, or as much of it as fits. It holds still while the cursor is in it."""
+        text = self._session.current.data
+        cursor = min(self._focus.cursor, len(text))
+        room = max(4, int((self.width() / self._scale - _NAMES) // 27))
+        line_start = max(text.rfind(b"\n", max(cursor - room, 0), cursor) + 1, cursor - room, 0)
+        line_end = text.find(b"\n", cursor, cursor + room) + 1 or min(cursor + room, len(text))
+        if not line_start <= self._start <= cursor < self._start + room * 0.8:
+            self._start = cursor - room // 3
+        self._start = max(line_start, min(self._start, line_end - room))
+        start = utf8.character_start(text, self._start)
+        return start, utf8.character_start(text, min(start + room, line_end))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        start, end = self.shown_range()
+        cell = min(40.0, (self.width() / self._scale - _NAMES) / max(end - start, 1))
+        self._boxes = []
+        with QPainter(self) as painter:
+            painter.scale(self._scale, self._scale)
+            self._paint_axis(painter, start, end, cell)
+            for number, track in enumerate(self._tracks()):
+                self._paint_track(painter, track, _AXIS + number * _TRACK, start, end, cell)
+
+    def _paint_axis(self, painter: QPainter, start: int, end: int, cell: float) -> None:
+        colors, data = theme.colors(), bytes(self._session.current.data[start:end])
+        painter.setPen(colors.muted)
+        painter.setFont(theme.ui_font(12))
+        painter.drawText(QPointF(0, 15), "Characters")
+        painter.drawText(QPointF(0, 32), "UTF-8")
+        painter.setFont(theme.mono_font(10))
+        for i, byte in enumerate(data):
+            painter.drawText(QRectF(_NAMES + i * cell, 21, cell, 14), _CENTRE, f"{byte:02X}")
+        painter.setPen(colors.text)
+        painter.setFont(theme.mono_font(13))
+        x = float(_NAMES)
+        for character in data.decode():
+            width = len(character.encode()) * cell
+            painter.drawText(QRectF(x, 0, width, 21), _CENTRE, visible(character))
+            x += width
+
+    def _paint_track(
+        self, painter: QPainter, track: Track, y: int, start: int, end: int, cell: float
+    ) -> None:
+        colors = theme.colors()
+        paint_dot(painter, QPointF(4, y + _TRACK / 2 - 1), track.color)
+        painter.setFont(theme.ui_font(12))
+        painter.setPen(colors.text)
+        name = _elided(painter, printable(track.label), _NAMES - 24)
+        painter.drawText(QRectF(13, y, _NAMES, _TRACK - 2), Qt.AlignmentFlag.AlignVCenter, name)
+        starts, ends = display_spans(track.tokens_in(start, end)[0])
+        pinned = self._focus.token_in(track)
+        for token, low, high in zip(track.described(start, end), starts, ends, strict=False):
+            left, right = (_NAMES + (min(max(at, start), end) - start) * cell for at in (low, high))
+            box = QRectF(left, y, right - left - 2, _TRACK - 2)
+            if token.start == token.end:
+                box = QRectF(left - 6 if token.start == start else left - 2, y, 4, _TRACK - 2)
+                paint_chip(painter, box, colors.faint)
+            else:
+                self._paint_token(painter, token, box)
+            hover = self._focus.hover
+            if pinned and token.index == pinned.index:
+                paint_outline(
+                    painter, box, colors.text if track is self._focus.track else colors.muted
+                )
+            elif hover and token.start < hover[1] and token.end > hover[0]:
+                paint_outline(painter, box, colors.accent)
+            self._boxes.append((box, track, token))
+
+    def _paint_token(self, painter: QPainter, token: Token, box: QRectF) -> None:
+        paint_chip(painter, box, theme.colors().token(token.index, token.kind))
+        painter.setFont(theme.mono_font(11 if token.kind == Kind.PARTIAL else 12))
+        words = _elided(painter, chip_label(token), box.width())
+        painter.drawText(box.adjusted(0, 0, 0, -11 * (token.id is not None)), _CENTRE, words)
+        if token.id is not None:
+            digits = str(token.id)
+            painter.setFont(theme.ui_font(9 if len(digits) * 5.2 < box.width() else 8))
+            painter.drawText(box.adjusted(-2, 15, 2, 0), _CENTRE, digits)
+
+    def _hit(self, point: QPointF) -> tuple[Track, Token] | None:
+        hits = (
+            (track, token) for box, track, token in self._boxes if box.contains(point / self._scale)
+        )
+        return next(hits, None)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if hit := self._hit(event.position()):
+            self._focus.pin(*hit, self)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        hit = self._hit(event.position())
+        self._focus.set_hover((hit[1].start, hit[1].end) if hit else None)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Leave:
+            self._focus.set_hover(None)
+        if isinstance(event, QHelpEvent):
+            hit = self._hit(QPointF(event.pos()))
+            QToolTip.showText(event.globalPos(), token_tooltip(hit[1]) if hit else "", self)
+            return True
+        return super().event(event)
+
+
+def _elided(painter: QPainter, words: str, width: float) -> str:
+    return painter.fontMetrics().elidedText(words, Qt.TextElideMode.ElideRight, int(width))

@@ -1,0 +1,214 @@
+"""What all pages share: the tokenizers, the open texts, the settings and the picked token."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Literal
+
+from PySide6.QtCore import QObject, Signal
+
+from inspector.core.document import Document, Edit
+from inspector.core.errors import InspectorError
+from inspector.core.spec import MAX_TOKENIZERS, TokenizerSpec
+from inspector.core.text_index import TextStats
+from inspector.core.tokens import Token
+from inspector.core.utf8 import Text
+from inspector.gui import theme
+from inspector.gui.dispatch import Dispatcher
+from inspector.gui.lane import Lane
+from inspector.gui.open_text import OpenText
+from inspector.storage.settings import Settings
+from inspector.workers.channel import Channel
+from inspector.workers.pool import JobPool
+
+_QUICKLY_MEASURED = 2**21
+Level = Literal["info", "warn", "error"]
+Choices = Sequence[tuple[str, Callable[[], object]]]
+
+
+@dataclass(frozen=True)
+class Pick:
+    """The token that the Token panel explains. Its span refers to `text`."""
+
+    lane: Lane
+    token: Token
+    text: Text
+    count: int | None = None  # of all tokens in that text, if known
+    match_special: bool = True
+
+
+class Session(QObject):
+    lanes_changed = Signal()  # added, removed, reordered, renamed, loaded, or a new baseline
+    texts_changed = Signal()
+    current_changed = Signal()
+    edited = Signal(object)  # an Edit of the current text
+    settings_changed = Signal()
+    picked = Signal(object)  # a Pick, or None
+    notified = Signal(str, str, object)
+    flashed = Signal(str)  # a few words for the status bar
+    stats_ready = Signal()
+    page_requested = Signal(str)
+    open_requested = Signal(object)  # a Path, to open as if by File > Open
+    state_changed = Signal()  # something else that should be there after a restart
+
+    def __init__(self, settings: Settings, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.settings = settings
+        self.dispatcher = Dispatcher(self)
+        self.pool = JobPool(self.dispatcher.post)
+        self.lanes: list[Lane] = []
+        self.texts: list[OpenText] = []
+        self.current = OpenText("Untitled")
+        self.recent: list[Path] = []
+        self.pick: Pick | None = None
+        self._baseline: Lane | None = None
+
+    @property
+    def ready_lanes(self) -> list[Lane]:
+        """The lanes whose tokenizer has loaded: give their specs to jobs."""
+        return [lane for lane in self.lanes if lane.info]
+
+    @property
+    def baseline(self) -> Lane | None:
+        return self._baseline if self._baseline in self.lanes else next(iter(self.lanes), None)
+
+    @property
+    def stats(self) -> TextStats | None:
+        """Of the current text. None while a large one is being measured."""
+        document = self.current.document
+        return document.index.stats if document.indexed else None
+
+    @property
+    def text_pixels(self) -> int:
+        """The size of type for texts and tokens, after zooming."""
+        return theme.TEXT_PIXELS + self.settings.zoom
+
+    def add_tokenizer(self, spec: TokenizerSpec, channel: Channel | None = None) -> Lane | None:
+        """The new lane, or the one that has this spec already. None if there is no room."""
+        for lane in self.lanes:
+            if replace(lane.spec, stamp=spec.stamp) == spec:
+                return lane
+        if len(self.lanes) == MAX_TOKENIZERS:
+            self.notify(
+                f"{MAX_TOKENIZERS} tokenizers are the most at once. Remove one first.", "warn"
+            )
+            return None
+        color = min(set(range(MAX_TOKENIZERS)) - {lane.color_index for lane in self.lanes})
+        lane = Lane(spec, color, self.dispatcher, channel)
+        lane.add_special = self.settings.add_special
+        lane.set_text(self.current.data, self.settings.match_special, self.current.frozen())
+        lane.loaded.connect(self.lanes_changed)
+        self.lanes.append(lane)
+        self.lanes_changed.emit()
+        return lane
+
+    def remove_tokenizer(self, lane: Lane) -> None:
+        if lane in self.lanes and len(self.lanes) > 1:
+            self.lanes.remove(lane)
+            lane.close()
+            if self.pick and self.pick.lane is lane:
+                self.set_pick(None)
+            self.lanes_changed.emit()
+            lane.deleteLater()
+
+    def set_tokenizers(self, specs: Sequence[TokenizerSpec], baseline: int = 0) -> None:
+        """Show exactly these, in this order."""
+        wanted = [replace(spec, stamp=0) for spec in specs]
+        for position, spec in enumerate(specs):
+            for lane in [x for x in self.lanes if replace(x.spec, stamp=0) not in wanted]:
+                self.remove_tokenizer(lane)  # refused for the last, until another has come
+            if added := self.add_tokenizer(spec):
+                self.move_tokenizer(added, position)
+        for lane in self.lanes[len(set(wanted)) :]:
+            self.remove_tokenizer(lane)
+        self.set_baseline(self.lanes[baseline % len(self.lanes)])
+
+    def move_tokenizer(self, lane: Lane, position: int) -> None:
+        self._baseline = self.baseline
+        self.lanes.remove(lane)
+        self.lanes.insert(max(position, 0), lane)
+        self.lanes_changed.emit()
+
+    def set_baseline(self, lane: Lane) -> None:
+        self._baseline = lane
+        self.lanes_changed.emit()
+
+    def open_text(self, title: str, data: Text) -> OpenText:
+        """Show these bytes in a new tab of Compare."""
+        text = OpenText(title, bytes(data))
+        self.add_text(text)
+        self.page_requested.emit("Compare")
+        return text
+
+    def add_text(self, text: OpenText, *, show: bool = True, position: int | None = None) -> None:
+        text.edited.connect(self._follow_edit)
+        text.status_changed.connect(self.texts_changed)
+        self.texts.insert(len(self.texts) if position is None else position, text)
+        self.texts_changed.emit()
+        if show:
+            self.set_current(text)
+
+    def close_text(self, text: OpenText) -> None:
+        if text not in self.texts:
+            return
+        position = self.texts.index(text)
+        if len(self.texts) == 1:
+            self.add_text(OpenText("Untitled"))
+        elif text is self.current:
+            self.set_current(self.texts[position - 1 if position else 1])
+        self.texts.remove(text)
+        self.texts_changed.emit()
+
+    def set_current(self, text: OpenText) -> None:
+        if text is not self.current:
+            self.current = text
+            self._resend_text()
+            self._measure(text.document)
+            self.current_changed.emit()
+
+    def change_settings(self, **changes: Any) -> None:
+        old, self.settings = self.settings, replace(self.settings, **changes)
+        if self.settings.match_special != old.match_special:
+            self._resend_text()
+        if self.settings.add_special != old.add_special:
+            for lane in self.lanes:
+                lane.add_special = self.settings.add_special
+                lane.changed.emit()
+        if self.settings != old:
+            self.settings_changed.emit()
+
+    def set_pick(self, pick: Pick | None) -> None:
+        self.pick = pick
+        self.picked.emit(pick)
+
+    def notify(self, message: str, level: Level = "info", choices: Choices = ()) -> None:
+        """Show a message across the top of the window, with a button for each choice."""
+        self.notified.emit(message, level, choices)
+
+    def report(self, error: InspectorError) -> None:
+        self.notify(str(error), "error")
+
+    def close(self) -> None:
+        self.dispatcher.close()
+        self.pool.close()
+        for lane in self.lanes:
+            lane.close()
+
+    def _measure(self, document: Document) -> None:
+        if document.indexed or len(document.data) < _QUICKLY_MEASURED:
+            document.build_index()
+        else:
+            self.dispatcher.in_thread(
+                document.build_index, lambda _: self.stats_ready.emit(), self.report
+            )
+
+    def _resend_text(self) -> None:
+        frozen = self.current.frozen()
+        for lane in self.lanes:
+            lane.set_text(self.current.data, self.settings.match_special, frozen)
+
+    def _follow_edit(self, edit: Edit) -> None:
+        if self.sender() is self.current:
+            for lane in self.lanes:
+                lane.edited(edit)
+            self.edited.emit(edit)

@@ -1,0 +1,62 @@
+"""The current text's size, encoding and line ends."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QMenu, QStatusBar
+
+from inspector.core.visible import counted
+from inspector.gui.dispatch import single_shot
+from inspector.gui.session import Session
+from inspector.gui.widgets.basics import ElidedLabel, button, label
+
+LINE_ENDS = {"LF": b"\n", "CRLF": b"\r\n"}
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, session: Session, reopen: Callable[[], None]) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self.setContentsMargins(8, 0, 6, 0)
+        self._session = session
+        self._counts = ElidedLabel(role="muted")
+        self._counts.setAccessibleName("Text size")
+        self._flash = label(role="good")
+        self._encoding = button("Encoding", reopen, "quiet", "Reopen the file in another encoding")
+        self._line_ends = button("Line ends", None, "quiet", "Convert the line ends")
+        self.line_end_menu = QMenu("Convert line ends", self)
+        for name, newline in LINE_ENDS.items():
+            self.line_end_menu.addAction(
+                f"To {name}", lambda newline=newline: session.current.convert_line_ends(newline)
+            )
+        self._line_ends.setMenu(self.line_end_menu)
+        self.addWidget(self._counts, 1)
+        for widget in (self._flash, self._encoding, self._line_ends):
+            self.addPermanentWidget(widget)
+        self._fade = single_shot(self, 3000, self._flash.clear)
+        session.flashed.connect(self._show_flash)
+        for signal in (
+            session.edited,
+            session.current_changed,
+            session.texts_changed,
+            session.stats_ready,
+        ):
+            signal.connect(self._update)
+        self._update()
+
+    def _show_flash(self, words: str) -> None:
+        self._flash.setText(words)
+        self._fade.start()
+
+    def _update(self) -> None:
+        text, stats = self._session.current, self._session.stats
+        figures = [(len(text.data), "byte")]
+        if stats:
+            figures = [
+                (stats.characters, "character"),
+                *figures,
+                (stats.words, "word"),
+                (stats.lines, "line"),
+            ]
+        self._counts.setText("     ".join(counted(*figure) for figure in figures))
+        self._encoding.setText(text.encoding.upper() + " with BOM" * text.has_bom)
+        self._line_ends.setText(stats.line_ends if stats else "…")
+        self.line_end_menu.setEnabled(not text.read_only)

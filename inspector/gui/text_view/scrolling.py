@@ -1,0 +1,87 @@
+"""Scrolls by byte position, so that no more than a screenful is ever laid out."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QScrollBar
+
+from inspector.gui.text_view.flow import Flow, Line
+from inspector.gui.text_view.segments import segment_at
+
+
+class Scroller:
+    """Walks the lines of one flow. Make a new one whenever the text or the flow changes."""
+
+    def __init__(self, flow: Flow, height: int) -> None:
+        self._flow, self._text, self._height = flow, flow.track.text, height
+        self._segments: dict[tuple[int, int], list[Line]] = {}
+
+    def page(self, top: float) -> tuple[list[Line], bool]:
+        """The lines from this position, moved up to fill the view, and whether they are last."""
+        lines = list(islice(self._forward(top), self._height + 1))
+        if len(lines) < self._height:
+            earlier = list(islice(self._backward(top), self._height - len(lines)))
+            lines = earlier[::-1] + lines
+        return lines, len(lines) <= self._height
+
+    def step(self, top: float, count: int) -> float:
+        """The position that is this many lines further down, or up."""
+        walk = (
+            islice(self._forward(top), count + 1)
+            if count >= 0
+            else islice(self._backward(top), -count)
+        )
+        return [top, *(line.start for line in walk)][-1]
+
+    def reveal(self, top: float, byte: int) -> float:
+        """The nearest top from which this byte is in view."""
+        lines, at_end = self.page(top)
+        if byte < lines[0].start:
+            return self.step(byte, -1)
+        if at_end or byte < lines[-1].start:
+            return top
+        far = byte > 2 * lines[-1].start - lines[0].start
+        return self.step(byte, -(self._height // 2 if far else self._height - 1))
+
+    def _lines(self, segment: tuple[int, int]) -> list[Line]:
+        if segment not in self._segments:
+            self._segments[segment] = self._flow.lines(*segment)
+        return self._segments[segment]
+
+    def _locate(self, position: float) -> tuple[tuple[int, int], int]:
+        segment = segment_at(self._text, min(int(position), len(self._text)))
+        number = bisect_right(self._lines(segment), position, key=lambda line: line.start)
+        return segment, max(number - 1, 0)
+
+    def _forward(self, position: float) -> Iterator[Line]:
+        segment, number = self._locate(position)
+        yield from self._lines(segment)[number:]
+        while (following := segment_at(self._text, segment[1])) != segment:
+            segment = following
+            yield from self._lines(segment)
+
+    def _backward(self, position: float) -> Iterator[Line]:
+        segment, number = self._locate(position)
+        yield from reversed(self._lines(segment)[:number])
+        while segment[0] > 0:
+            segment = segment_at(self._text, segment[0] - 1)
+            yield from reversed(self._lines(segment))
+
+
+ScrollMarks = list[tuple[float, QColor]]  # a place in the text from 0 to 1, and its colour
+
+
+class MarkedScrollBar(QScrollBar):
+    def __init__(self, marks: Callable[[], ScrollMarks]) -> None:
+        super().__init__()
+        self._marks = marks
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.maximum():
+            super().paintEvent(event)
+        with QPainter(self) as painter:
+            for share, color in self._marks():
+                painter.fillRect(QRectF(4, round(share * (self.height() - 2)), 5, 2), color)

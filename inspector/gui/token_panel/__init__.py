@@ -1,0 +1,1 @@
+"""The Token panel, which explains the picked token on any page."""

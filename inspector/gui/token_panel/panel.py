@@ -1,0 +1,160 @@
+"""The panel itself: what the token is, its bytes and characters, and the same text elsewhere."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QFormLayout, QFrame, QLabel
+
+from inspector.analysis.elsewhere import character_names, excerpt_around, tokens_over
+from inspector.core import utf8
+from inspector.core.tokens import Kind, Token
+from inspector.core.visible import printable, visible
+from inspector.gui import theme
+from inspector.gui.jobs import Job
+from inspector.gui.lane import Lane
+from inspector.gui.session import Pick, Session
+from inspector.gui.token_panel.byte_grid import ByteGrid
+from inspector.gui.widgets import basics
+from inspector.gui.widgets.basics import STRETCH, ElidedLabel, column, holder, label, row
+from inspector.gui.widgets.feedback import EmptyState
+from inspector.gui.widgets.lane_widgets import LaneName
+from inspector.gui.widgets.token_chips import KIND_WORDS, TokenChips
+
+_SHOWN_BYTES = 200
+_SHOWN_TOKENS = 24
+_FACTS = ("ID", "Piece", "Text", "Normalized", "Kind", "Position")
+
+
+def _form() -> QFormLayout:
+    form = QFormLayout(horizontalSpacing=8, verticalSpacing=3)
+    form.setContentsMargins(0, 0, 0, 0)
+    form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    return form
+
+
+class TokenPanel(QFrame):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        basics.set_role(self, "card")
+        self.setAccessibleName("Token panel")
+        self.setMinimumWidth(220)
+        self._session = session
+        self._pick: Pick | None = None
+        self._others: dict[Lane, TokenChips] = {}
+        self._job = Job(session, self, self._show_elsewhere)
+        self._owner = ElidedLabel(role="muted")
+        self._owner.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self._chip = TokenChips("Token")
+        self._facts, self._elsewhere = _form(), _form()
+        self._values = {name: self._add_fact(name) for name in _FACTS}
+        self._bytes = ByteGrid()
+        self._characters = label(role="small", wrap=True)
+        self._characters.setAccessibleName("Characters")
+        self._elsewhere_heading = label("The same text elsewhere", "heading")
+        self.sections = column(
+            self._chip,
+            self._facts,
+            column(label("Bytes", "heading"), self._bytes, spacing=5),
+            column(self._elsewhere_heading, self._elsewhere, spacing=5),
+            column(label("Characters", "heading"), self._characters, spacing=3),
+            STRETCH,
+            spacing=12,
+        )
+        self.sections.setContentsMargins(0, 0, 8, 8)
+        self._details = basics.scrolling(holder(self.sections), "Token details")
+        self._details.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._empty = EmptyState("Click a token to see what it is.")
+        self.close_button = basics.icon_button("close", "Hide the Token panel")
+        top = row(label("Token", "heading"), (self._owner, 1), self.close_button, spacing=4)
+        layout = column(top, (self._details, 1), (self._empty, 1))
+        layout.setContentsMargins(12, 8, 3, 3)
+        self.setLayout(layout)
+        session.picked.connect(self._update)
+        session.lanes_changed.connect(self._list_lanes)
+        self._list_lanes()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._update()
+
+    def _add_fact(self, name: str) -> QLabel:
+        value = label(wrap=True)
+        value.setAccessibleName(f"Token {name}")
+        value.setMinimumWidth(40)
+        value.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        if name in ("Piece", "Text", "Normalized"):
+            value.setFont(theme.mono_font())
+        self._facts.addRow(label(name, "muted"), value)
+        return value
+
+    def _list_lanes(self) -> None:
+        while self._elsewhere.rowCount():
+            self._elsewhere.removeRow(0)
+        self._others = {}
+        for lane in self._session.ready_lanes:
+            chips = self._others[lane] = TokenChips(f"The same text in {lane.label}")
+            chips.clicked.connect(partial(self._pick_other, lane))
+            name = LaneName(lane, "muted")
+            name.setFixedSize(98, 20)
+            self._elsewhere.addRow(name, chips)
+        self._update()
+
+    def _update(self) -> None:
+        pick = self._pick = self._session.pick
+        self._details.setVisible(pick is not None)
+        self._empty.setVisible(pick is None)
+        self._owner.setText(printable(pick.lane.label) if pick else "")
+        if pick is None or not self.isVisible():
+            return
+        token, text = pick.token, pick.text
+        start, end = token.start, min(token.end, token.start + _SHOWN_BYTES)
+        under = bytes(text[start:end])
+        self._chip.set_tokens([token], 21)
+        for name, words in _facts(pick, under).items():
+            self._values[name].setText(words)
+            self._facts.setRowVisible(self._values[name], bool(words))
+        self._bytes.set_bytes(under if token.kind == Kind.UNKNOWN else token.data)
+        whole = text[utf8.character_start(text, start) : utf8.character_end(text, end)]
+        self._characters.setText(
+            "\n".join(character_names(whole.decode())) or "None: it was added."
+        )
+        self._elsewhere_heading.setVisible(len(self._others) > 1)
+        for lane, chips in self._others.items():
+            self._elsewhere.setRowVisible(chips, lane is not pick.lane)
+        if text is self._session.current.data:
+            self._job.cancel()
+            self._show_elsewhere(
+                [lane.described(start, end, _SHOWN_TOKENS) for lane in self._others]
+            )
+        else:
+            specs = [lane.spec for lane in self._others]
+            excerpt = excerpt_around(text, start, end)
+            self._job.run(tokens_over, specs, excerpt, _SHOWN_TOKENS, pick.match_special)
+
+    def _show_elsewhere(self, found: list[list[Token]]) -> None:
+        for chips, tokens in zip(self._others.values(), found, strict=False):
+            chips.set_tokens([token for token in tokens if token.start < token.end], 12)
+
+    def _pick_other(self, lane: Lane, token: Token) -> None:
+        if self._pick:
+            in_document = self._pick.text is lane.text and lane.complete
+            count = lane.totals.count if in_document else None
+            self._session.set_pick(replace(self._pick, lane=lane, token=token, count=count))
+
+
+def _facts(pick: Pick, under: bytes) -> dict[str, str]:
+    token = pick.token
+    place = f"bytes {token.start:,}–{token.end:,}"
+    if token.start == token.end:
+        place = f"added at byte {token.start:,}"
+    number = f"token {token.index + 1:,} of {pick.count:,}, " if pick.count else ""
+    differs = token.changed or token.kind == Kind.UNKNOWN
+    return {
+        "ID": "" if token.id is None else str(token.id),
+        "Piece": visible(token.piece[:_SHOWN_BYTES]),
+        "Text": visible(under) * differs,
+        "Normalized": visible(token.data) * token.changed,
+        "Kind": KIND_WORDS[token.kind],
+        "Position": number + place,
+    }

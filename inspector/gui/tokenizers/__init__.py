@@ -1,0 +1,1 @@
+"""Choosing tokenizers: the chips, the picker and downloads."""

@@ -1,0 +1,94 @@
+"""The bar across the top: one chip per tokenizer, and the offer to download OpenAI's."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QFrame, QMenu
+
+from inspector.core.spec import TokenizerSpec
+from inspector.gui.lane import Lane
+from inspector.gui.session import Session
+from inspector.gui.tokenizers.adding import TokenizerAdder
+from inspector.gui.tokenizers.lane_menu import fill_lane_menu
+from inspector.gui.widgets import basics
+from inspector.gui.widgets.basics import ElidedLabel, button, holder, icon_button, row
+from inspector.gui.widgets.lane_widgets import LaneName
+from inspector.sources import catalogue, resolve
+
+_OFFERED = ("o200k_base", "cl100k_base")
+
+
+class Chip(QFrame):
+    """A click opens its menu, and a drag moves it."""
+
+    def __init__(self, session: Session, lane: Lane) -> None:
+        super().__init__()
+        basics.set_role(self, "chip")
+        self.setAccessibleName(lane.label)
+        self.setToolTip(basics.tooltip(f"{lane.name}\nClick for options, drag to reorder"))
+        self.setFixedHeight(28)
+        self.setMaximumWidth(220)
+        self._session, self._lane = session, lane
+        remove = icon_button(
+            "close", f"Remove {lane.label}", lambda: session.remove_tokenizer(lane)
+        )
+        remove.setEnabled(len(session.lanes) > 1)
+        layout = row(LaneName(lane), remove, spacing=2)
+        layout.setContentsMargins(10, 0, 4, 0)
+        self.setLayout(layout)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        event.accept()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        bar = self.parentWidget()
+        if self.rect().contains(event.position().toPoint()) or bar is None:
+            menu = QMenu(self.window())
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            fill_lane_menu(menu, self._session, self._lane)
+            menu.popup(self.mapToGlobal(self.rect().bottomLeft()))
+            return
+        x = self.x() + event.position().x()
+        others = [chip for chip in bar.findChildren(Chip) if chip is not self and chip.isVisible()]
+        self._session.move_tokenizer(self._lane, sum(c.geometry().center().x() < x for c in others))
+
+
+class ChipsBar(QFrame):
+    def __init__(self, session: Session, adder: TokenizerAdder) -> None:
+        super().__init__(objectName="chips")
+        self._session, self._adder = session, adder
+        self._chips = row(spacing=6)
+        add = button("+  Add tokenizer", adder.pick, "primary")
+        add.setAccessibleName("Add tokenizer")
+        words = ElidedLabel("GPT-4o and GPT-4 are a 5 MB download from OpenAI.", "muted")
+        words.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        dismiss = icon_button("close", "Hide this offer", self._dismiss)
+        self._offer = holder(
+            row((words, 1), button("Download", self._download, "link"), dismiss, spacing=2)
+        )
+        layout = row(self._chips, add, (self._offer, 100), (adder.progress, 100), basics.STRETCH)
+        layout.setContentsMargins(10, 6, 10, 7)
+        self.setLayout(layout)
+        self._missing = self._find_missing()
+        session.lanes_changed.connect(self._refill)
+        self._refill()
+
+    def _find_missing(self) -> list[str]:
+        entries = filter(None, map(catalogue.find, _OFFERED))
+        return [entry.name for entry in entries if not resolve.is_ready(entry)]
+
+    def _refill(self) -> None:
+        basics.clear(self._chips)
+        for lane in self._session.lanes:
+            self._chips.addWidget(Chip(self._session, lane))
+        self._missing = self._missing and self._find_missing()
+        has_room = len(self._session.lanes) < 7
+        self._offer.setVisible(
+            bool(self._missing) and has_room and self._session.settings.offer_download
+        )
+
+    def _download(self) -> None:
+        self._adder.download(*map(TokenizerSpec, self._missing))
+
+    def _dismiss(self) -> None:
+        self._session.change_settings(offer_download=False)
+        self._offer.hide()

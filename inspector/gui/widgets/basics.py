@@ -1,0 +1,190 @@
+"""Small builders, so that every page has the same controls. Text is never read as markup."""
+
+import html
+from collections.abc import Callable
+from typing import Literal
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QIcon, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMenu,
+    QPushButton,
+    QScrollArea,
+    QSplitter,
+    QVBoxLayout,
+    QWidget,
+)
+
+from inspector.core.locations import resource
+
+GAP = 8
+STRETCH = None
+Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None  # a pair has a stretch factor
+LabelRole = Literal["", "title", "heading", "figure", "muted", "small", "good", "warning", "danger"]
+ButtonRole = Literal["", "primary", "link", "quiet", "segment", "page"]
+
+
+def tooltip(text: str) -> str:
+    """Qt guesses whether a tooltip is rich text, so always hand it escaped rich text."""
+    wrap = "pre-wrap" if max(map(len, text.split("\n"))) > 70 else "pre"
+    return f'<p style="white-space:{wrap}">{html.escape(text)}</p>' if text else ""
+
+
+def literal(text: str) -> str:
+    """For buttons, tabs and menus, where & would mark a shortcut."""
+    return text.replace("&", "&&")
+
+
+def icon(name: str) -> QIcon:
+    return QIcon(str(resource("icons", f"{name}.svg")))
+
+
+def set_role(widget: QWidget, role: str) -> None:
+    """Roles are styled in resources/style.qss."""
+    if widget.property("role") != role:
+        widget.setProperty("role", role)
+        if widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
+            widget.style().unpolish(widget)
+            widget.style().polish(widget)
+
+
+def label(text: str = "", role: LabelRole = "", *, wrap: bool = False) -> QLabel:
+    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    set_role(widget, role)
+    return widget
+
+
+class ElidedLabel(QLabel):
+    """One line that gives way with "…" when there is no room."""
+
+    def __init__(self, text: str = "", role: LabelRole = "") -> None:
+        super().__init__(text, textFormat=Qt.TextFormat.PlainText)
+        set_role(self, role)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, super().minimumSizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        shown = self.fontMetrics().elidedText(
+            self.text(), Qt.TextElideMode.ElideRight, self.width() + 1
+        )
+        self.setToolTip(tooltip(self.text()) if shown != self.text() else "")
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), shown)
+
+
+def button(
+    text: str, on_click: Callable[[], object] | None = None, role: ButtonRole = "", tip: str = ""
+) -> QPushButton:
+    widget = QPushButton(literal(text), autoDefault=False)
+    widget.setAccessibleName(text)
+    widget.setToolTip(tooltip(tip))
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the cursor in the text
+    set_role(widget, role)
+    if on_click:
+        widget.clicked.connect(lambda: on_click())
+    return widget
+
+
+def icon_button(
+    icon_name: str,
+    name: str,
+    on_click: Callable[[], object] | None = None,
+    role: ButtonRole = "quiet",
+) -> QPushButton:
+    widget = button("", on_click, role, tip=name)
+    widget.setAccessibleName(name)
+    widget.setIcon(icon(icon_name))
+    widget.setIconSize(QSize(12, 12))
+    return widget
+
+
+def toggle(text: str, on_toggle: Callable[[bool], object], tip: str = "") -> QPushButton:
+    widget = button(text, tip=tip)
+    widget.setCheckable(True)
+    widget.toggled.connect(on_toggle)
+    return widget
+
+
+def menu_button(text: str, tip: str = "") -> tuple[QPushButton, QMenu]:
+    widget = button(text, tip=tip)
+    widget.setProperty("menu", True)
+    menu = QMenu(widget)
+    widget.setMenu(menu)
+    return widget, menu
+
+
+def _fill(layout: QBoxLayout, items: tuple[Item, ...], spacing: int, margin: int) -> None:
+    layout.setSpacing(spacing)
+    layout.setContentsMargins(margin, margin, margin, margin)
+    for entry in items:
+        item, stretch = entry if isinstance(entry, tuple) else (entry, 0)
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item, stretch)
+        else:
+            layout.addWidget(item, stretch)
+
+
+def row(*items: Item, spacing: int = GAP, margin: int = 0) -> QHBoxLayout:
+    _fill(layout := QHBoxLayout(), items, spacing, margin)
+    return layout
+
+
+def column(*items: Item, spacing: int = GAP, margin: int = 0) -> QVBoxLayout:
+    _fill(layout := QVBoxLayout(), items, spacing, margin)
+    return layout
+
+
+def clear(layout: QLayout) -> None:
+    """Remove and delete all that a layout holds."""
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+        elif inner := item.layout():
+            clear(inner)
+
+
+def holder(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def card(*items: Item, spacing: int = GAP, margin: int = 12) -> QFrame:
+    """The white panel on which everything sits, with its items in a column."""
+    frame = QFrame()
+    set_role(frame, "card")
+    frame.setLayout(column(*items, spacing=spacing, margin=margin))
+    return frame
+
+
+def rule() -> QFrame:
+    frame = QFrame()
+    set_role(frame, "rule")
+    frame.setFixedHeight(1)
+    return frame
+
+
+def scrolling(content: QWidget, name: str) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setAccessibleName(name)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(content)
+    set_role(area, "bare")
+    set_role(content, "bare")
+    return area
+
+
+def splitter(orientation: Qt.Orientation, *widgets: QWidget) -> QSplitter:
+    split = QSplitter(orientation, handleWidth=GAP)
+    for widget in widgets:
+        split.addWidget(widget)
+    return split

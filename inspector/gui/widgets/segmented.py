@@ -1,0 +1,41 @@
+"""A choice of one from a few, all in sight."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QButtonGroup, QFrame, QSizePolicy
+
+from inspector.gui.widgets.basics import button, row, set_role
+
+
+class Segmented(QFrame):
+    changed = Signal(str)
+
+    def __init__(self, name: str, choices: Mapping[str, str]) -> None:
+        """`choices` maps each value to its words. The first starts chosen."""
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        set_role(self, "segments")
+        self._values = list(choices)
+        self._group = QButtonGroup(self)
+        for number, words in enumerate(choices.values()):
+            segment = button(words, role="segment")
+            segment.setCheckable(True)
+            segment.setChecked(number == 0)
+            self._group.addButton(segment, number)
+        self.setLayout(row(*self._group.buttons(), spacing=0, margin=1))
+        self._group.idToggled.connect(self._toggled)
+
+    @property
+    def value(self) -> str:
+        return self._values[self._group.checkedId()]
+
+    def set_value(self, value: str) -> None:
+        """A value that is not among the choices, as from old saved state, changes nothing."""
+        if value in self._values:
+            self._group.button(self._values.index(value)).setChecked(True)
+
+    def _toggled(self, number: int, checked: bool) -> None:
+        if checked:
+            self.changed.emit(self._values[number])

@@ -1,0 +1,30 @@
+"""The user's choices that outlast a restart."""
+
+from dataclasses import dataclass
+
+CHOICES = {
+    "theme": ("system", "light", "dark"),
+    "mode": ("text", "pieces", "ids", "bytes"),
+    "ratio": ("characters", "bytes", "words"),
+}
+ZOOM_STEPS = range(-3, 25)
+
+
+@dataclass(frozen=True)
+class Settings:
+    theme: str = "system"
+    mode: str = "text"
+    ratio: str = "characters"  # per token; or bytes per token, or tokens per word
+    zoom: int = 0  # pixels added to the type
+    show_whitespace: bool = True
+    match_special: bool = True
+    add_special: bool = False
+    stacked: bool = False
+    token_panel: bool = True
+    offer_download: bool = True
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            allowed = ZOOM_STEPS if name == "zoom" else CHOICES.get(name, (False, True))
+            if value not in allowed:
+                raise ValueError(f"the setting {name} cannot be {value!r}")

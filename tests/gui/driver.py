@@ -1,0 +1,118 @@
+"""Uses the window as a person would: by the names of its controls and menus."""
+
+from PySide6.QtCore import QCoreApplication, QEvent, QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QMenu, QWidget
+
+
+class Driver:
+    def __init__(self, window, qtbot, monkeypatch):
+        self.window, self.session, self.compare = window, window.session, window.compare
+        self.qtbot, self._monkeypatch = qtbot, monkeypatch
+        self._open = True
+
+    def wait(self, condition, seconds=90):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=seconds * 1000)
+
+    def settle(self):
+        """Wait until no worker, job, thread or page has anything left to do."""
+        session, pages = self.session, self.window.pages
+
+        def idle():
+            lanes = all(lane.current and (lane.complete or lane.problem) for lane in session.lanes)
+            busy = session.pool.busy or session.dispatcher.threads_running
+            return lanes and not busy and not pages.page(pages.current_name).refresh_pending
+
+        while True:
+            self.wait(idle)
+            self.qtbot.wait(80)
+            if idle():
+                return
+
+    def page(self, name):
+        self.click(name)
+        self.settle()
+        return self.window.pages.page(name)
+
+    def find(self, name, kind=QWidget):
+        """The visible control with this accessible name, in the window or a dialog of it."""
+        found = [
+            widget
+            for widget in self.window.findChildren(kind)
+            if widget.isVisible() and name == (widget.accessibleName() or _button_text(widget))
+        ]
+        assert found, f"no visible control is named {name!r}"
+        return found[-1]
+
+    def click(self, name):
+        self.qtbot.mouseClick(self.find(name, QAbstractButton), Qt.MouseButton.LeftButton)
+
+    def menu(self, *path, start=None):
+        """`menu("View", "Theme", "Dark")`, from the menu bar or from the QMenu `start`."""
+        owner = start or self.window.menuBar()
+        for words in path:
+            if isinstance(owner, QMenu):
+                owner.aboutToShow.emit()
+            action = next(a for a in owner.actions() if a.iconText() == words.removesuffix("…"))
+            owner = next(
+                (m for m in self.window.findChildren(QMenu) if m.menuAction() is action), None
+            )
+        assert action.isEnabled(), f"{path} is disabled"
+        action.trigger()
+
+    def type(self, text, widget=None):
+        for character in text:
+            key = Qt.Key.Key_Return if character == "\n" else 0
+            event = QKeyEvent(QEvent.Type.KeyPress, key, Qt.KeyboardModifier.NoModifier, character)
+            QApplication.sendEvent(widget or self.find("Text"), event)
+
+    def show_text(self, text):
+        self.session.open_text("Test", text.encode())
+        self.settle()
+
+    def drop(self, *paths, on=None):
+        mime = QMimeData()
+        mime.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+        target = on or self.window
+        point = target.mapTo(self.window, target.rect().center())
+        rest = (
+            Qt.DropAction.CopyAction,
+            mime,
+            Qt.MouseButton.LeftButton,
+            Qt.KeyboardModifier.NoModifier,
+        )
+        QApplication.sendEvent(self.window.windowHandle(), QDragEnterEvent(point, *rest))
+        QApplication.sendEvent(self.window.windowHandle(), QDropEvent(QPointF(point), *rest))
+        self.settle()
+
+    def answer_file_dialogs(self, path):
+        """The system's file dialogs cannot be driven, so they return this path at once."""
+        patch = self._monkeypatch.setattr
+        patch(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
+        patch(QFileDialog, "getOpenFileNames", lambda *_: ([str(path)], ""))
+        patch(QFileDialog, "getExistingDirectory", lambda *_: str(path))
+
+    def count(self, name):
+        return self.find(f"{name} token count").text()
+
+    def ids(self, name):
+        lane = next(lane for lane in self.session.lanes if lane.name == str(name))
+        return lane.tokens_in(0, len(lane.text))[0].ids.tolist()
+
+    def pane(self, name):
+        return next(pane for pane in self.compare.grid.panes if pane.track.name == str(name))
+
+    @property
+    def message(self):
+        return self.window.notice.text
+
+    def quit(self):
+        if self._open:
+            self._open = False
+            self.window.close()
+            self.window.deleteLater()
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def _button_text(widget):
+    return widget.text().replace("&", "") if isinstance(widget, QAbstractButton) else None
