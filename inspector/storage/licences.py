@@ -99,7 +99,7 @@ def _data() -> Iterator[Notice]:
     for path in sorted(resource().rglob("*")):
         folder = path.parent.relative_to(resource())
         if _LICENCE_FILE.match(path.name) and path.is_file() and "tokenizers" not in folder.parts:
-            yield Notice("Data", folder.as_posix(), "", read(path))
+            yield Notice("Data", f"resources/{folder.as_posix()}", "", read(path))
 
 
 def libraries() -> list[metadata.Distribution]:

@@ -232,6 +232,16 @@ def test_every_page_opens(app, display):
         window.quit()
 
 
+def test_about_opens(app, display):
+    with app.window(display, "-t", "bytes") as window:
+        window.xdotool("key", "alt+h", "sleep", "0.5", "key", "Up", "Return")
+        search = ["search", "--onlyvisible", "--name", "^About"]
+        about = window.wait_until(lambda: window.xdotool(*search), "About")
+        window.xdotool("windowfocus", "--sync", about)
+        window.xdotool("key", "Escape", "windowfocus", "--sync", window.id)
+        window.quit()
+
+
 @pytest.mark.skipif(bool(ONEFILE), reason="the process that was started only unpacks the file")
 def test_no_worker_outlives_a_killed_window(app, display):
     with app.window(display, "Grüße.txt", *naming(ONE_PER_LIBRARY)) as window:

@@ -135,12 +135,13 @@ class Window:
         self.wait_until(is_idle, "the work to end")
 
     def quit(self):
-        """It must end cleanly, have printed nothing, and leave no process behind."""
+        """It must end cleanly, have printed or logged nothing, and leave no process behind."""
         workers = self.workers()
         self.xdotool("key", "ctrl+q")
         assert self.process.wait(30) == 0
         expect_ended(workers)
         assert self.log.read_text() == ""
+        assert [log.read_text() for log in self.log.parent.glob("faults.log")] == []
 
 
 def expect_ended(processes):
