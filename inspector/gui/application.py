@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, QLoggingCategory
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
@@ -21,6 +21,8 @@ class Application(QApplication):
     def __init__(self) -> None:
         self.window: MainWindow | None = None
         super().__init__([COMMAND])
+        # Qt would print a line each time that it falls back to another font for a script.
+        QLoggingCategory.setFilterRules("qt.text.font.db=false")
         self.setApplicationName(COMMAND)
         self.setApplicationVersion(__version__)
         self.setDesktopFileName(COMMAND)

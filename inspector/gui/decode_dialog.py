@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from inspector.analysis.decoding import Decoded, decode_with_each, parse_ids
 from inspector.core.errors import InspectorError
@@ -28,9 +28,8 @@ class DecodeDialog(QDialog):
         self.resize(640, 540)
         self._session = session
         self._lanes: list[Lane] = []
-        self._input = QPlainTextEdit(font=theme.mono_font(), tabChangesFocus=True)
+        self._input = basics.text_box("IDs to decode")
         self._input.setPlaceholderText("Paste IDs, such as 15496 995 or tensor([[15496, 995]])")
-        self._input.setAccessibleName("IDs to decode")
         self._input.setFixedHeight(80)
         self._notice = Notice()
         self._results = column()

@@ -9,12 +9,12 @@ import traceback
 from types import TracebackType
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from inspector import APP_NAME, __version__
 from inspector.core.locations import user_folder
-from inspector.gui import clipboard, theme
-from inspector.gui.widgets.basics import STRETCH, button, column, label, row
+from inspector.gui import clipboard
+from inspector.gui.widgets.basics import STRETCH, button, column, label, row, text_box
 
 
 class FaultReporter(QObject):
@@ -52,8 +52,7 @@ class FaultReporter(QObject):
         words = (
             f"Something went wrong, but you can go on. This is also in {user_folder('faults.log')}"
         )
-        text = QPlainTextEdit(readOnly=True, plainText=details, font=theme.mono_font(12))
-        text.setAccessibleName("Error details")
+        text = text_box("Error details", details, read_only=True)
         copy = button("Copy details", lambda: clipboard.copy_text(details))
         buttons = row(copy, STRETCH, button("Close", dialog.reject, "primary"))
         dialog.setLayout(column(label(words, wrap=True), (text, 1), buttons, margin=12))

@@ -9,10 +9,15 @@ from inspector.core.errors import InspectorError
 from inspector.gui.dispatch import single_shot
 from inspector.gui.session import Session
 from inspector.workers.jobs import Call, Done, Failed, Progress
-from inspector.workers.pool import Ticket
+from inspector.workers.pool import JobPool, Ticket
 
 # Killing a process costs its loaded tokenizers, so a quick job gets this long to end by itself.
 _PATIENCE_MS = 4000
+
+
+def _cancel_all(pool: JobPool, tickets: list[Ticket]) -> None:
+    while tickets:
+        pool.cancel(tickets.pop())
 
 
 class Job(QObject):
@@ -36,7 +41,7 @@ class Job(QObject):
         self._next: Call | None = None
         self._patience = single_shot(self, _PATIENCE_MS, self._start_next)
         pool, tickets = session.pool, self._tickets
-        self.destroyed.connect(lambda: [pool.cancel(ticket) for ticket in tickets])
+        self.destroyed.connect(lambda: _cancel_all(pool, tickets))
 
     @property
     def running(self) -> bool:
@@ -57,8 +62,7 @@ class Job(QObject):
     def _start_next(self) -> None:
         was_running = self.running
         self._patience.stop()
-        while self._tickets:
-            self._session.pool.cancel(self._tickets.pop())
+        _cancel_all(self._session.pool, self._tickets)
         if self._next:
             self._tickets.append(Ticket(self._next, self._receive))
             self._next = None

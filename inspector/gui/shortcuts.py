@@ -32,7 +32,9 @@ def show_shortcuts(window: QMainWindow, menus: dict[str, QMenu]) -> None:
     dialog.setWindowTitle("Keyboard shortcuts")
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.resize(560, 600)
-    tree = QTreeWidget(columnCount=2, headerHidden=True, rootIsDecorated=False)
+    tree = QTreeWidget(columnCount=2)
+    tree.setHeaderHidden(True)
+    tree.setRootIsDecorated(False)
     tree.setAccessibleName("Shortcuts")
     groups = {name: list(_shortcuts(menu)) for name, menu in menus.items()}
     for name, entries in (groups | {"In a pane": _IN_A_PANE}).items():

@@ -1,6 +1,7 @@
 """The current text's size, encoding and line ends."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtWidgets import QMenu, QStatusBar
 
@@ -24,9 +25,7 @@ class StatusBar(QStatusBar):
         self._line_ends = button("Line ends", None, "quiet", "Convert the line ends")
         self.line_end_menu = QMenu("Convert line ends", self)
         for name, newline in LINE_ENDS.items():
-            self.line_end_menu.addAction(
-                f"To {name}", lambda newline=newline: session.current.convert_line_ends(newline)
-            )
+            self.line_end_menu.addAction(f"To {name}", partial(self._convert, newline))
         self._line_ends.setMenu(self.line_end_menu)
         self.addWidget(self._counts, 1)
         for widget in (self._flash, self._encoding, self._line_ends):
@@ -41,6 +40,9 @@ class StatusBar(QStatusBar):
         ):
             signal.connect(self._update)
         self._update()
+
+    def _convert(self, newline: bytes) -> None:
+        self._session.current.convert_line_ends(newline)
 
     def _show_flash(self, words: str) -> None:
         self._flash.setText(words)

@@ -22,7 +22,7 @@ from inspector.gui.editor.gutter import Gutter
 from inspector.gui.editor.mirror import Mirror
 from inspector.gui.focus import Focus
 from inspector.gui.open_text import OpenText
-from inspector.gui.widgets.basics import set_role
+from inspector.gui.widgets.basics import set_mono, set_role
 
 _Key = QKeySequence.StandardKey
 
@@ -52,10 +52,9 @@ class Editor(QPlainTextEdit):
         self.mirror.refill()
 
     def set_pixels(self, pixels: int) -> None:
-        if self.font().pixelSize() != pixels or self.font() != theme.mono_font(pixels):
-            self.setFont(theme.mono_font(pixels))
-            self.setTabStopDistance(4 * self.fontMetrics().horizontalAdvance(" "))
-            self._gutter.fit()
+        set_mono(self, pixels)
+        self.setTabStopDistance(4 * self.fontMetrics().horizontalAdvance(" "))
+        self._gutter.fit()
 
     def insert(self, data: bytes) -> None:
         """Put these exact bytes in place of the selection."""

@@ -108,7 +108,7 @@ class EditorTabs(QFrame):
         self._plain.text = current.data if current.read_only else b""
         self._viewer.setAccessibleName("Text" if current.read_only else "Read-only text")
         self._stack.setCurrentWidget(self.editor or self._viewer)
-        self.setFocusProxy(self._stack.currentWidget())
+        self.setFocusProxy(self.editor or self._viewer)
         if had_focus:
             self.setFocus()
         self._hint.setText(f"Read-only, as {current.read_only}" if current.read_only else _HINT)

@@ -6,11 +6,10 @@ from pathlib import Path
 
 import webencodings
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QDialog, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QDialog, QWidget
 
 from inspector.core.visible import printable
-from inspector.gui import theme
-from inspector.gui.widgets.basics import STRETCH, button, column, label, row
+from inspector.gui.widgets.basics import STRETCH, button, column, label, row, text_box
 
 ENCODINGS = {
     "windows-1252": "Western European",
@@ -49,8 +48,7 @@ class EncodingDialog(QDialog):
         self._choice.setAccessibleName("Encoding")
         for name, script in ENCODINGS.items():
             self._choice.addItem(f"{script} ({name})", name)
-        self._preview = QPlainTextEdit(readOnly=True, font=theme.mono_font())
-        self._preview.setAccessibleName("Preview")
+        self._preview = text_box("Preview", read_only=True)
         self._open = button("Open", self.accept, "primary")
         self._open.setDefault(True)
         top = row(label(f"Read {printable(path.name)} as"), (self._choice, 1))

@@ -11,7 +11,7 @@ from inspector.core.atomic import write_atomically
 from inspector.core.errors import InspectorError
 from inspector.gui.files.reading import file_stamp
 from inspector.gui.open_text import OpenText
-from inspector.gui.session import Session
+from inspector.gui.session import Choices, Session
 from inspector.gui.widgets import dialogs
 
 Then = Callable[[], object] | None
@@ -42,7 +42,10 @@ class Saver:
     def close(self, text: OpenText) -> None:
         close = partial(self._session.close_text, text)
         if text.modified and (text.data or text.path):
-            choices = [("Save", lambda: self.save(text, close)), ("Discard changes", close)]
+            choices: Choices = [
+                ("Save", lambda: self.save(text, close)),
+                ("Discard changes", close),
+            ]
             dialogs.ask(self._window, f"Save the changes to {text.title}?", choices)
         else:
             close()

@@ -81,7 +81,7 @@ def paint_marks(painter: QPainter, lines: list[Line], face: Type, track: Track) 
         y = TOP + number * face.height
         bottom = y + face.height - INSET - 1
         for x in line.inner_cuts:
-            painter.fillRect(QRectF(LEFT + round(x) - 1, bottom - 2, 1, 4), colors.text)
+            painter.fillRect(QRectF(LEFT + round(x) - 1, bottom - 1, 1, 3), colors.text)
         if totals.changed:
             painter.setPen(dotted)
             for box in line.boxes:
@@ -90,7 +90,7 @@ def paint_marks(painter: QPainter, lines: list[Line], face: Type, track: Track) 
                         QPointF(LEFT + box.left + 1, bottom), QPointF(LEFT + box.right - 2, bottom)
                     )
         if totals.losses and line.row:
-            painter.setOpacity(0.45)
+            painter.setOpacity(0.33)
             for start, end in _dropped(line, track):
                 for left, right in line.stretches(start, end):
                     box_height = face.height - 2 * INSET - 1

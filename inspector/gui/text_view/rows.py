@@ -32,7 +32,7 @@ class Type:
 @cache
 def type_of(pixels: int) -> Type:
     font = theme.mono_font(pixels)
-    metrics, height = QFontMetricsF(font), round(pixels * 1.62)
+    metrics, height = QFontMetricsF(font), round(pixels * 1.67)
     baseline = round((height - metrics.height()) / 2 + metrics.ascent())
     return Type(font, metrics, metrics.horizontalAdvance("M" * 64) / 64, height, baseline)
 
@@ -119,7 +119,7 @@ class PlainRow(TextRow):
         if not self._text:
             return []
         widths = [TAB_COLUMNS if character == "\t" else 1 for character in self._text]
-        offsets = utf8.character_offsets(self._text.encode()) + float(self.start)
+        offsets = utf8.character_offsets(self._text.encode()).astype(float) + self.start
         return [Run(offsets, np.cumsum([0.0, *widths]) * self._face.advance)]
 
     @cached_property

@@ -48,6 +48,8 @@ class _Paragraph:
         option.setTextDirection(
             directions.RightToLeft if self.right_to_left else directions.LeftToRight
         )
+        if self.right_to_left:
+            option.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignAbsolute)
         layout = QTextLayout(shown, self.face.font)
         layout.setTextOption(option)
         layout.setCacheEnabled(True)

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QMenu,
+    QPlainTextEdit,
     QPushButton,
     QScrollArea,
     QSplitter,
@@ -21,6 +22,7 @@ from PySide6.QtWidgets import (
 )
 
 from inspector.core.locations import resource
+from inspector.gui import theme
 
 GAP = 8
 STRETCH = None
@@ -76,6 +78,24 @@ class ElidedLabel(QLabel):
         self.setToolTip(tooltip(self.text()) if shown != self.text() else "")
         with QPainter(self) as painter:
             painter.drawText(self.rect(), self.alignment(), shown)
+
+
+def text_box(name: str, text: str = "", *, read_only: bool = False) -> QPlainTextEdit:
+    """A small fixed-pitch text field. It is not byte-exact: that takes the Editor."""
+    box = QPlainTextEdit(plainText=text, readOnly=read_only, tabChangesFocus=True)
+    box.setAccessibleName(name)
+    set_mono(box)
+    return box
+
+
+def set_mono(widget: QWidget, pixels: int = theme.TEXT_PIXELS) -> None:
+    """A font from `setFont` can be lost when the style sheet is applied again."""
+    sheet = (
+        f'QPlainTextEdit, QLineEdit, QLabel {{ font: {pixels}px "{theme.mono_font().family()}"; }}'
+    )
+    if widget.styleSheet() != sheet:
+        widget.setStyleSheet(sheet)
+        widget.ensurePolished()
 
 
 def button(

@@ -122,7 +122,7 @@ class ComparePage(Page):
             self.focus.pin(pane.track, token)
 
     def _usual_editor_height(self) -> int:
-        return min(172, self.height() // 4)
+        return min(190, self.height() // 4)
 
     def refresh(self) -> None:
         settings = self.session.settings
@@ -192,9 +192,8 @@ class ComparePage(Page):
         if self.isVisible() and isinstance(track, Lane) and track.current:
             token = self.focus.token_in(track)
             count = track.totals.count if track.complete else None
-            session.set_pick(
-                token and Pick(track, token, track.text, count, session.settings.match_special)
-            )
+            match = session.settings.match_special
+            session.set_pick(Pick(track, token, track.text, count, match) if token else None)
 
     def _update_progress(self) -> None:
         lanes, size = self.session.ready_lanes, len(self.session.current.data)

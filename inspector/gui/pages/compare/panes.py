@@ -89,7 +89,8 @@ class PaneGrid(QWidget):
     def _sync(self) -> None:
         old = {pane.track: pane for pane in self.panes}
         self.panes = [
-            old.pop(t, None) or self._new_pane(t) for t in [*self._session.lanes, *self._extra]
+            old.pop(t) if t in old else self._new_pane(t)
+            for t in [*self._session.lanes, *self._extra]
         ]
         for track, pane in old.items():
             track.changed.disconnect(self._track_changed)

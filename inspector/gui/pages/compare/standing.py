@@ -62,7 +62,7 @@ def standings(
             fewest=count == best and not totals[track].lossy,
             difference="baseline"
             if track is baseline
-            else _difference(count, baseline and final.get(baseline)),
+            else _difference(count, final.get(baseline) if baseline else None),
             ratio=_ratio(count, stats, ratio) if stats else "",
             when_sent=f"+{added} when sent" if added else "",
             selected=f"{track.count_in(*selection):,} selected" if selection else "",
