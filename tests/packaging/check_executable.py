@@ -17,6 +17,7 @@ import pytest
 
 from inspector import __version__
 from inspector.cli.app import COMMANDS
+from inspector.gui.pages import PAGES
 from inspector.sources import catalogue
 from tests.packaging.installed import Installed, expect_ended
 from tests.support import BUNDLED, ROOT, bare_library, bundled_file
@@ -226,10 +227,12 @@ def test_all_three_libraries_count_a_file_in_their_workers(app, display):
 
 def test_every_page_opens(app, display):
     with app.window(display) as window:
-        for page in range(1, 9):
+        for page in range(1, len(PAGES) + 1):
             window.xdotool("key", f"ctrl+{page}")
             window.settle()
         window.quit()
+    (saved,) = app.home.rglob("state.json")
+    assert set(json.loads(saved.read_bytes())["pages"]) == set(PAGES)  # only opened pages are saved
 
 
 def test_about_opens(app, display):
