@@ -43,6 +43,20 @@ def hub_name_for(name: str) -> HubName | None:
     return None if local_path(name) else hub_names.parse(name)
 
 
+def canonical_name(name: str) -> str:
+    """One spelling for all the names of a tokenizer, which works from any folder."""
+    if entry := entry_for(name):
+        return entry.name
+    if path := local_path(name):
+        return str(path.absolute())
+    hub_name = hub_names.parse(name)
+    if hub_name is None:
+        return name
+    short = str(hub_name) if hub_name_for(str(hub_name)) else name  # it may look like a path here
+    listed = (entry.name for entry in catalogue.entries() if entry.repository == str(hub_name))
+    return next(listed, short)
+
+
 def command_line_spec(name: str, pattern: str | None) -> TokenizerSpec:
     """One --pattern goes with every -t, so it spares the tokenizers that are known by name."""
     return TokenizerSpec(name, pattern=pattern if pattern and not entry_for(name) else None)
@@ -55,12 +69,20 @@ def is_ready(entry: Entry) -> bool:
     return entry.origin != "openai" or openai_files.read_local(entry) is not None
 
 
+def needs_download(name: str) -> bool:
+    if hub_name := hub_name_for(name):
+        return not hub_cache.is_ready(hub_name)
+    entry = entry_for(name)
+    return bool(entry and not is_ready(entry))
+
+
 def fetch(spec: TokenizerSpec, progress: openai_files.DownloadProgress | None = None) -> None:
     """Download what `load` needs, if anything. Call this only when the user has asked."""
+    if not needs_download(spec.name):
+        return
     if hub_name := hub_name_for(spec.name):
-        if not hub_cache.is_ready(hub_name):
-            hub_download.download(hub_name, progress)
-    elif (entry := entry_for(spec.name)) and not is_ready(entry):
+        hub_download.download(hub_name, progress)
+    elif entry := entry_for(spec.name):
         openai_files.keep(entry, openai_files.download(entry, progress))
 
 

@@ -1,8 +1,8 @@
 """The bar across the top: one chip per tokenizer, and the offer to download OpenAI's."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QFrame, QMenu
+from PySide6.QtGui import QContextMenuEvent, QMouseEvent
+from PySide6.QtWidgets import QApplication, QFrame, QMenu
 
 from inspector.core.spec import TokenizerSpec
 from inspector.gui.lane import Lane
@@ -28,6 +28,8 @@ class Chip(QFrame):
         self.setFixedHeight(28)
         self.setMaximumWidth(220)
         self._session, self._lane = session, lane
+        self._grip: int | None = None  # where the left button went down
+        self._dragged = False
         remove = icon_button(
             "close", f"Remove {lane.label}", lambda: session.remove_tokenizer(lane)
         )
@@ -37,19 +39,34 @@ class Chip(QFrame):
         self.setLayout(layout)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        event.accept()
+        is_left = event.button() == Qt.MouseButton.LeftButton
+        self._grip, self._dragged = event.position().toPoint().x() if is_left else None, False
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        distance = 0 if self._grip is None else event.position().toPoint().x() - self._grip
+        self._dragged |= abs(distance) >= QApplication.startDragDistance()
+        if self._dragged:
+            self.raise_()
+            self.move(self.x() + distance, self.y())
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        bar = self.parentWidget()
-        if self.rect().contains(event.position().toPoint()) or bar is None:
-            menu = QMenu(self.window())
-            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            fill_lane_menu(menu, self._session, self._lane)
-            menu.popup(self.mapToGlobal(self.rect().bottomLeft()))
-            return
-        x = self.x() + event.position().x()
-        others = [chip for chip in bar.findChildren(Chip) if chip is not self and chip.isVisible()]
-        self._session.move_tokenizer(self._lane, sum(c.geometry().center().x() < x for c in others))
+        bar, grip, self._grip = self.parentWidget(), self._grip, None
+        if self._dragged and bar:
+            x = self.x() + event.position().x()
+            others = [chip for chip in bar.findChildren(Chip) if chip is not self]
+            passed = sum(chip.isVisible() and chip.geometry().center().x() < x for chip in others)
+            self._session.move_tokenizer(self._lane, passed)
+        elif grip is not None:
+            self._open_menu()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self._open_menu()
+
+    def _open_menu(self) -> None:
+        menu = QMenu(self.window())
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        fill_lane_menu(menu, self._session, self._lane)
+        menu.popup(self.mapToGlobal(self.rect().bottomLeft()))
 
 
 class ChipsBar(QFrame):
@@ -65,11 +82,14 @@ class ChipsBar(QFrame):
         self._offer = holder(
             row((words, 1), button("Download", self._download, "link"), dismiss, spacing=2)
         )
-        layout = row(self._chips, add, (self._offer, 100), (adder.progress, 100), basics.STRETCH)
+        layout = row(
+            self._chips, add, (self._offer, 100), (adder.downloads.progress, 100), basics.STRETCH
+        )
         layout.setContentsMargins(10, 6, 10, 7)
         self.setLayout(layout)
         self._missing = self._find_missing()
         session.lanes_changed.connect(self._refill)
+        adder.downloads.busy_changed.connect(self._show_offer)
         self._refill()
 
     def _find_missing(self) -> list[str]:
@@ -80,8 +100,11 @@ class ChipsBar(QFrame):
         basics.clear(self._chips)
         for lane in self._session.lanes:
             self._chips.addWidget(Chip(self._session, lane))
+        self._show_offer()
+
+    def _show_offer(self) -> None:
         self._missing = self._missing and self._find_missing()
-        has_room = len(self._session.lanes) < 7
+        has_room = len(self._session.lanes) < 7 and not self._adder.downloads.busy
         self._offer.setVisible(
             bool(self._missing) and has_room and self._session.settings.offer_download
         )

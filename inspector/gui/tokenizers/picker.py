@@ -1,54 +1,171 @@
 """The searchable list of tokenizers."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from itertools import groupby
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import (
+    QDialog,
+    QHeaderView,
+    QLineEdit,
+    QStackedWidget,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QWidget,
+)
 
 from inspector.core.spec import TokenizerSpec
-from inspector.gui.session import Session
-from inspector.gui.widgets.basics import STRETCH, button, card, column, row
-from inspector.sources import catalogue, resolve
+from inspector.core.visible import printable
+from inspector.gui import theme
+from inspector.gui.session import Choices, Session
+from inspector.gui.tokenizers import memory
+from inspector.gui.tokenizers.choices import READY, YOURS, Choice, list_choices, search_choices
+from inspector.gui.widgets.basics import ElidedLabel, button, card, column, row, tooltip
+from inspector.gui.widgets.feedback import EmptyState
+from inspector.gui.widgets.lane_widgets import dot_icon
+from inspector.sources import resolve
 
-if TYPE_CHECKING:
-    from inspector.gui.tokenizers.adding import TokenizerAdder
+_COLUMNS = {"Name": 220, "Used by": 0, "Algorithm": 140, "Vocabulary": 90, "Offline": 130}
+_SIZE, _STATUS = 3, 4
+_LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_HINTS = {
+    READY: "Works offline.",
+    "Download": "Adding it downloads its tokenizer files.",
+    "Download, gated": "Needs access on Hugging Face, and `hf auth login`.",
+    "Missing": "Its file is no longer there.",
+}
 
 
 class Picker(QDialog):
-    def __init__(self, session: Session, adder: "TokenizerAdder", parent: QWidget) -> None:
+    def __init__(
+        self,
+        session: Session,
+        add: Callable[[TokenizerSpec], None],
+        other_ways: Choices,
+        parent: QWidget,
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Add a tokenizer")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.resize(860, 500)
-        self._adder = adder
-        self._search = QLineEdit(placeholderText="Search by name or model")
+        self.resize(900, min(640, parent.height() - 60))
+        self._session, self._add_spec = session, add
+        self._choices: list[Choice] = []
+        self._shown: list[tuple[QTreeWidgetItem, Choice]] = []
+        self._search = QLineEdit(clearButtonEnabled=True)
+        self._search.setPlaceholderText(
+            "Search by name or model, or paste a Hugging Face ID, a URL or a path"
+        )
         self._search.setAccessibleName("Search tokenizers")
-        self._list = QTreeWidget(rootIsDecorated=False)
-        self._list.setAccessibleName("Tokenizers")
-        self._list.setHeaderLabels(["Name", "Used by", "Algorithm", "Vocabulary", "Offline"])
-        self._list.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        for entry in catalogue.entries():
-            ready = "ready" if resolve.is_ready(entry) else "download"
-            cells = [entry.name, entry.models, entry.algorithm, f"{entry.size:,}", ready]
-            self._list.addTopLevelItem(QTreeWidgetItem(cells))
-        add = button("Add", self._add, "primary")
-        add.setDefault(True)
-        files = button("File…", adder.choose_file), button("Folder…", adder.choose_folder)
-        buttons = row(*files, STRETCH, button("Cancel", self.reject), add)
-        self.setLayout(column(self._search, (card(self._list, margin=4), 1), buttons, margin=12))
-        self._search.textChanged.connect(self._filter)
-        self._list.itemDoubleClicked.connect(self._add)
+        self._search.installEventFilter(self)
+        self._list = self._make_list()
+        self._nothing = EmptyState(
+            "Nothing matches.\nFor a model on Hugging Face, type its owner/name or paste its URL."
+        )
+        self._body = QStackedWidget()
+        self._body.addWidget(self._list)
+        self._body.addWidget(self._nothing)
+        self._hint = ElidedLabel(role="muted")
+        self._forget = button("Forget", self._forget_current, "link", "Take it off this list")
+        self._add = button("Add", self._add_current, "primary")
+        self._add.setDefault(True)
+        others = [
+            button(words, lambda act=act: (self.reject(), act())) for words, act in other_ways
+        ]  # type: ignore[misc]
+        buttons = row(
+            *others, (self._hint, 1), self._forget, button("Cancel", self.reject), self._add
+        )
+        self.setLayout(column(self._search, (card(self._body, margin=4), 1), buttons, margin=12))
+        self._search.textChanged.connect(self._fill)
+        self._list.currentItemChanged.connect(self._describe)
+        self._list.itemDoubleClicked.connect(lambda item: item.flags() and self._add_current())
 
-    def _filter(self, words: str) -> None:
-        items = self._list.findItems("", Qt.MatchFlag.MatchContains)
-        for item in reversed(items):
-            item.setHidden(words.lower() not in f"{item.text(0)} {item.text(1)}".lower())
-            if not item.isHidden():
-                self._list.setCurrentItem(item)
+    def start(self, search: str) -> None:
+        self._search.setText(search)
+        self._fill()
+        self._reread()
+        self.open()
+        self._search.setFocus()
 
-    def _add(self) -> None:
-        item = self._list.currentItem()
-        name = item.text(0) if item and not item.isHidden() else self._search.text().strip()
-        if name:
-            self._adder.add(TokenizerSpec(name))
-            self.accept()
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """The arrow keys walk the list while the cursor stays in the search field."""
+        if (
+            isinstance(event, QKeyEvent)
+            and event.type() == QEvent.Type.KeyPress
+            and event.key() in _LIST_KEYS
+        ):
+            QCoreApplication.sendEvent(self._list, event)
+            return True
+        return False
+
+    @property
+    def _current(self) -> Choice | None:
+        return next((c for item, c in self._shown if item is self._list.currentItem()), None)
+
+    def _make_list(self) -> QTreeWidget:
+        tree = QTreeWidget(rootIsDecorated=False, textElideMode=Qt.TextElideMode.ElideMiddle)
+        tree.setAccessibleName("Tokenizers")
+        tree.setHeaderLabels(list(_COLUMNS))
+        tree.setStyleSheet("QTreeView::item { padding: 3px; }")
+        tree.headerItem().setTextAlignment(_SIZE, _RIGHT)
+        tree.header().setStretchLastSection(False)
+        for number, width in enumerate(_COLUMNS.values()):
+            tree.setColumnWidth(number, width)
+        tree.header().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
+        return tree
+
+    def _reread(self) -> None:
+        saved, session = memory.saved(self._session), self._session
+        session.dispatcher.in_thread(lambda: list_choices(saved), self._listed, session.report)
+
+    def _listed(self, choices: list[Choice]) -> None:
+        if choices != self._choices:
+            self._choices = choices
+            self._fill()
+
+    def _fill(self) -> None:
+        self._shown = []
+        self._list.clear()
+        found = search_choices(self._choices, self._search.text())
+        for group, choices in groupby(found, lambda choice: choice.group):
+            heading = QTreeWidgetItem(self._list, [group])
+            heading.setFlags(Qt.ItemFlag.NoItemFlags)
+            heading.setFirstColumnSpanned(True)
+            heading.setFont(0, theme.ui_font(11, bold=True))
+            heading.setForeground(0, theme.colors().muted)
+            self._shown += [(self._new_row(choice), choice) for choice in choices]
+        self._body.setCurrentWidget(self._list if found or not self._choices else self._nothing)
+        if found:
+            self._list.setCurrentItem(self._shown[0][0])
+        self._describe()
+
+    def _new_row(self, choice: Choice) -> QTreeWidgetItem:
+        colors, name = theme.colors(), choice.spec.name
+        lanes = (lane for lane in self._session.lanes if resolve.canonical_name(lane.name) == name)
+        lane = next(lanes, None)
+        size = f"{choice.size:,}" if choice.size else ""
+        status = "In use" if lane and lane.info else choice.status
+        cells = [choice.label, choice.models, choice.algorithm, size, status]
+        item = QTreeWidgetItem(self._list, [printable(cell) for cell in cells])
+        item.setIcon(0, dot_icon(lane.color if lane else colors.border))
+        item.setTextAlignment(_SIZE, _RIGHT)
+        item.setForeground(_STATUS, colors.good if choice.status == READY else colors.muted)
+        for number in (0, 1):
+            item.setToolTip(number, tooltip(f"{cells[number]}\n-t {name}"))
+        return item
+
+    def _describe(self) -> None:
+        choice = self._current
+        self._hint.setText(_HINTS[choice.status] if choice else "")
+        self._forget.setVisible(bool(choice and choice.group == YOURS))
+        self._add.setEnabled(bool(choice or self._search.text().strip()))
+
+    def _forget_current(self) -> None:
+        if choice := self._current:
+            memory.forget(self._session, choice.spec.name)
+            self._reread()
+
+    def _add_current(self) -> None:
+        choice, typed = self._current, self._search.text().strip()
+        self.accept()
+        self._add_spec(choice.spec if choice else TokenizerSpec(typed))

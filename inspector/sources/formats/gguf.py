@@ -12,11 +12,9 @@ from inspector.sources.formats.gguf_header import read_header
 from inspector.sources.formats.gguf_vocabulary import GgufVocabulary, TokenType
 from inspector.sources.formats.tokenizer_json import BYTE_LEVEL, assemble, splits, word_piece
 
-OUR_READING = (
-    "This is our reading of the GGUF file. Only pasted IDs show what llama.cpp itself emits."
-)
+OUR_READING = "Our reading of the GGUF file. Only pasted IDs show what llama.cpp itself emits."
 NO_PRE_TOKENIZER = (
-    "The file names no pre-tokenizer, so llama.cpp's default is used, which is often wrong."
+    "No pre-tokenizer is named, so llama.cpp's default is used, which is often wrong."
 )
 _MARKER = "▁"
 

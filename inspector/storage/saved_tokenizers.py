@@ -1,0 +1,78 @@
+"""The tokenizers that the user has added or renamed. See docs/tokenizers.md for the format."""
+
+import json
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock
+
+from inspector.core.atomic import write_atomically
+from inspector.core.errors import InspectorError, naming_file
+from inspector.core.locations import user_folder
+from inspector.core.spec import TokenizerSpec
+from inspector.storage.specs import checked, spec_from_json, spec_to_json
+
+VERSION = 1
+_LOCK_SECONDS = 2
+
+
+@dataclass(frozen=True)
+class SavedTokenizer:
+    spec: TokenizerSpec
+    # As it was when last loaded, so that the picker need not load it.
+    label: str = ""
+    algorithm: str = ""
+    size: int = 0
+
+
+def _file() -> Path:
+    return user_folder("tokenizers.json")
+
+
+def read_saved() -> list[SavedTokenizer]:
+    """The newest first. A damaged file is set aside, and the error says where."""
+    path = _file()
+    with naming_file(path):
+        if not path.exists():
+            return []
+        try:
+            saved = json.loads(path.read_bytes())
+            if saved["version"] > VERSION:
+                raise InspectorError(f"{path} is from a newer release and was left as it is.")
+            return [
+                SavedTokenizer(
+                    spec_from_json(row),
+                    checked(row.get("own_label", ""), str),
+                    checked(row.get("algorithm", ""), str),
+                    checked(row.get("size", 0), int),
+                )
+                for row in saved["tokenizers"]
+            ]
+        except (ValueError, KeyError, TypeError, RecursionError) as error:
+            aside = path.rename(path.with_name(f"tokenizers-damaged-{time.time_ns()}.json"))
+            raise InspectorError(
+                f"The list of your tokenizers is damaged. It was set aside as {aside}"
+            ) from error
+
+
+def remember(tokenizer: SavedTokenizer) -> None:
+    _replace(tokenizer.spec.name, [tokenizer])
+
+
+def forget(name: str) -> None:
+    _replace(name, [])
+
+
+def _replace(name: str, new: list[SavedTokenizer]) -> None:
+    """Reads the file afresh under a lock, since another copy of the app may have changed it."""
+    path = _file()
+    with naming_file(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(path.with_suffix(".lock"), timeout=_LOCK_SECONDS):
+            rows = [
+                spec_to_json(saved.spec)
+                | {"own_label": saved.label, "algorithm": saved.algorithm, "size": saved.size}
+                for saved in new + [old for old in read_saved() if old.spec.name != name]
+            ]
+            write_atomically(path, json.dumps({"version": VERSION, "tokenizers": rows}).encode())

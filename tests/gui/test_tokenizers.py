@@ -1,0 +1,246 @@
+"""Choosing, downloading, renaming and reloading tokenizers in the real window."""
+
+import json
+
+import pytest
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QMenu, QProgressBar
+
+from inspector.core.locations import user_folder
+from inspector.core.spec import TokenizerSpec
+from inspector.gui.tokenizers.chips import Chip
+from inspector.sources import resolve
+from tests.sources.samples import RANKS, WORDS, word_level, write_files
+from tests.sources.servers import Hub, OpenAI, openai_file
+
+LEFT = Qt.MouseButton.LeftButton
+TINY = word_level({"?": 0, "hello": 1})
+
+
+@pytest.fixture(autouse=True)
+def hub(monkeypatch, tmp_path):
+    with Hub.running(monkeypatch, tmp_path / "hub-home") as server:
+        server.publish("acme/tiny", {"tokenizer.json": TINY})
+        yield server
+
+
+@pytest.fixture
+def openai(monkeypatch):
+    with OpenAI.running(monkeypatch) as server:
+        yield server
+
+
+def names(app):
+    return [lane.name for lane in app.session.lanes]
+
+
+def search(app, text=""):
+    """Opens the picker, and returns its rows without the headings."""
+    app.click("Add tokenizer")
+    app.settle()
+    app.type(text, app.find("Search tokenizers"))
+    tree = app.find("Tokenizers") if text != "zzz" else None
+    items = [tree.topLevelItem(i) for i in range(tree.topLevelItemCount())] if tree else []
+    return [[item.text(i) for i in range(5)] for item in items if item.flags()]
+
+
+def press(app, name, key):
+    app.qtbot.keyClick(app.find(name), key)
+    app.settle()
+
+
+def drop_text(app, text):
+    mime = QMimeData()
+    mime.setUrls([QUrl(text)]) if "://" in text else mime.setText(text)
+    rest = (Qt.DropAction.CopyAction, mime, LEFT, Qt.KeyboardModifier.NoModifier)
+    point = app.find("Add tokenizer").mapTo(app.window, QPoint(5, 5))
+    QApplication.sendEvent(app.window.windowHandle(), QDragEnterEvent(QPointF(point), *rest))
+    QApplication.sendEvent(app.window.windowHandle(), QDropEvent(QPointF(point), *rest))
+    app.settle()
+
+
+def test_the_picker_is_searched_and_used_by_keyboard(launch, hub):
+    app = launch("bytes")
+    assert search(app, "flan") == [["T5", "T5, Flan-T5", "Unigram", "32,000", "Ready"]]
+    app.click("Cancel")
+    assert search(app, "gpt-4")[0][::4] == ["GPT-4 (cl100k)", "Download"]
+    app.click("Cancel")
+    assert search(app, "llama-2")[0][::4] == ["Llama 2", "Download, gated"]
+    app.click("Cancel")
+    assert [row[::4] for row in search(app, "baselines")[:2]] == [
+        ["Bytes", "In use"],
+        ["Characters", "Ready"],
+    ]
+    press(app, "Search tokenizers", Qt.Key.Key_Down)
+    press(app, "Search tokenizers", Qt.Key.Key_Return)
+    assert names(app) == ["bytes", "characters"]
+    search(app, "zzz")
+    press(app, "Search tokenizers", Qt.Key.Key_Return)
+    assert "zzz: no such tokenizer" in app.message and len(names(app)) == 2
+    assert hub.requests == []
+
+
+def test_reorder_choose_the_baseline_and_remove(launch):
+    app = launch("bytes", "characters", "words")
+    chip = app.find("Bytes", Chip)
+    far = chip.mapFromGlobal(app.find("Add tokenizer").mapToGlobal(QPoint(0, 9)))
+    app.qtbot.mousePress(chip, LEFT, pos=QPoint(9, 9))
+    app.qtbot.mouseMove(chip, far)
+    app.qtbot.mouseRelease(chip, LEFT, pos=QPoint(9, 9))
+    app.settle()
+    assert names(app) == ["characters", "words", "bytes"]
+    app.qtbot.mouseClick(app.find("Words", Chip), LEFT, pos=QPoint(9, 9))
+    (menu,) = [menu for menu in app.window.findChildren(QMenu) if menu.isVisible()]
+    app.menu("Use as baseline", start=menu)
+    menu.close()
+    assert app.session.baseline.name == "words"
+    app.menu("Tokenizers", "Bytes", "Move left")
+    for label in ("Characters", "Words"):
+        app.settle()
+        app.click(f"Remove {label}")
+    app.settle()
+    assert names(app) == ["bytes"] and not app.find("Remove Bytes").isEnabled()
+
+
+def test_there_are_at_most_eight(launch, tmp_path):
+    write_files(tmp_path, {f"{n}.json": TINY for n in range(8)})
+    app = launch("bytes")
+    app.drop(*sorted(tmp_path.glob("*.json")))
+    assert len(names(app)) == 8 and "Remove one first" in app.message
+
+
+def test_one_click_downloads_openais_with_progress_and_cancel(launch, openai):
+    app = launch("bytes")
+    openai.flowing.clear()
+    app.click("Download")
+    app.wait(lambda: 400 < app.find("Progress", QProgressBar).value() <= 500)
+    app.click("Cancel")
+    app.settle()
+    assert names(app) == ["bytes"] and resolve.needs_download("o200k_base")
+    openai.flowing.set()
+    app.click("Download")
+    app.show_text("1234")
+    assert (app.ids("cl100k_base"), names(app)[1]) == ([4513, 19], "o200k_base")
+    with pytest.raises(AssertionError):
+        app.find("Download")
+
+
+def test_offline_dropping_openais_file_fills_the_waiting_pane(launch, tmp_path):
+    write_files(tmp_path, {"file": openai_file("cl100k_base.tiktoken")})
+    app = launch("gpt-4")
+    app.click("Download")
+    app.settle()
+    assert "cl100k_base.tiktoken another way" in app.message
+    app.drop(tmp_path / "file")
+    app.show_text("1234")
+    assert app.ids("gpt-4") == [4513, 19]
+
+
+def test_a_typed_hub_id_is_downloaded_and_remembered(launch, hub):
+    app = launch("bytes")
+    assert search(app, "acme/tiny") == [["tiny", "acme/tiny", "", "", "Download"]]
+    assert hub.requests == []
+    app.click("Add")
+    app.show_text("hello")
+    assert app.ids("acme/tiny") == [1]
+    app.click("Remove tiny")
+    assert search(app)[0] == ["tiny", "acme/tiny", "WordLevel", "2", "Ready"]
+    app.click("Forget")
+    app.click("Cancel")
+    assert search(app)[-1] == ["tiny", "acme/tiny", "", "", "Ready"]  # still in the hub's cache
+
+
+def test_dropped_links_and_ids(launch, hub):
+    app = launch("bytes")
+    drop_text(app, "and/or")
+    assert app.find("Search tokenizers").text() == "and/or" and hub.requests == []
+    app.click("Cancel")
+    drop_text(app, "https://huggingface.co/acme/absent")
+    assert "no such file, folder or model" in app.message
+    drop_text(app, "https://huggingface.co/acme/tiny/tree/main")
+    assert names(app) == ["bytes", "acme/tiny"]
+
+
+def test_an_unknown_rank_file_asks_for_its_pattern_once(launch, tmp_path):
+    path = write_files(tmp_path, {"mine": RANKS}) / "mine"
+    app = launch("bytes")
+    app.show_text("123")
+    app.drop(path)
+    assert not app.find("Use this pattern").isEnabled()
+    app.type("(", app.find("Split pattern"))
+    app.settle()
+    assert not app.find("Use this pattern").isEnabled()
+    app.find("Known pattern").setCurrentText("As Qwen 2")
+    app.settle()
+    app.click("Use this pattern")
+    app.settle()
+    assert app.ids(path) == [49, 50, 51]
+    app.menu("Tokenizers", "mine", "Split pattern…")
+    app.find("Known pattern").setCurrentText("As GPT-2")
+    app.settle()
+    app.click("Use this pattern")
+    app.settle()
+    app.click("Remove mine")
+    app.drop(path)
+    assert app.ids(path) == [257, 51]
+
+
+def test_a_name_is_kept_for_the_next_start(launch, tmp_path):
+    path = write_files(tmp_path, {"a.json": TINY}) / "a.json"
+    app = launch("bytes")
+    app.drop(path)
+    app.menu("Tokenizers", "a.json", "Rename…")
+    app.find("Name").setText("<b>R&D</b>")
+    app.click("Rename")
+    app.settle()
+    app.drop(path)
+    assert [lane.label for lane in app.session.lanes] == ["Bytes", "<b>R&D</b>"]
+    app.quit()
+    path.unlink()
+    assert search(launch("bytes"))[0] == ["<b>R&D</b>", str(path), "WordLevel", "2", "Missing"]
+
+
+def test_a_damaged_list_is_set_aside_and_a_newer_one_is_left_alone(launch, tmp_path):
+    saved, newer = user_folder("tokenizers.json"), json.dumps({"version": 2})
+    write_files(tmp_path, {"a.json": TINY, "b.json": TINY})
+    app = launch("bytes")
+    saved.write_text("{oops")
+    app.drop(tmp_path / "a.json")
+    assert "set aside" in app.message
+    assert [path.read_text() for path in saved.parent.glob("*damaged*")] == ["{oops"]
+    saved.write_text(newer)
+    app.drop(tmp_path / "b.json")
+    assert saved.read_text() == newer and len(names(app)) == 3
+
+
+def test_a_local_tokenizer_reloads_when_its_files_change(launch, tmp_path):
+    folder = write_files(tmp_path / "model", {"tokenizer.json": TINY})
+    app = launch(folder)
+    app.show_text("hello <new>")
+    (lane,) = app.session.lanes
+    write_files(folder, {"tokenizer.json": b"{"})
+    app.wait(lambda: "cut short" in (lane.problem or ""))
+    write_files(tmp_path, {"draft": word_level({"?": 0, "hello": 1, "x": 2})})
+    (tmp_path / "draft").replace(folder / "tokenizer.json")
+    app.wait(lambda: lane.info and lane.info.size == 3)
+    write_files(folder, {"added_tokens.json": {"<new>": 3}})
+    app.wait(lambda: lane.complete and app.ids(folder) == [1, 3])
+    assert lane.spec != TokenizerSpec(str(folder))  # so no job uses its old copy
+
+
+def test_broken_files_name_their_cause_and_change_nothing(launch, tmp_path):
+    write_files(tmp_path, {"tokenizer.json": b"", "b.json": TINY[:-9]})
+    app = launch("bytes")
+    app.drop(tmp_path / "tokenizer.json", tmp_path / "b.json")
+    assert "tokenizer.json: it is empty" in app.message and "b.json: its JSON ends" in app.message
+    assert names(app) == ["bytes"] and len(app.session.texts) == 1
+
+
+def test_a_word_list_opens_as_text_and_can_be_loaded(launch, tmp_path):
+    path = write_files(tmp_path, {"vocab.txt": "\n".join(WORDS)}) / "vocab.txt"
+    app = launch("bytes")
+    app.drop(path)
+    app.click("A tokenizer")
+    app.show_text("Playing")
+    assert app.ids(path) == [5, 6]
