@@ -81,7 +81,7 @@ class Driver:
             Qt.MouseButton.LeftButton,
             Qt.KeyboardModifier.NoModifier,
         )
-        QApplication.sendEvent(self.window.windowHandle(), QDragEnterEvent(point, *rest))
+        QApplication.sendEvent(self.window.windowHandle(), QDragEnterEvent(QPointF(point), *rest))
         QApplication.sendEvent(self.window.windowHandle(), QDropEvent(QPointF(point), *rest))
         self.settle()
 

@@ -49,6 +49,8 @@ def standings(
         count = totals[track].count
         if track.info is None or track.problem:
             return Standing(count="–" if track.problem else "…")
+        if track.complete and not track.current:
+            return Standing(f"{count}…", 1, counting=True, ratio="counting", flags=flags(track))
         if not track.complete:
             share = track.blocks.end / max(len(track.text), 1)
             state = "stopped at" if isinstance(track, Lane) and track.paused else "counting,"

@@ -1,0 +1,107 @@
+"""The text stays byte-exact, whatever is done to it."""
+
+import random
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication, QInputMethodEvent
+from PySide6.QtWidgets import QApplication, QLineEdit
+
+from inspector.gui.editor.mirror import shown
+from tests.support import FRAGMENTS, bare_library
+
+HAZARDS = "\ufeffa\r\nb\xa0c\u2028d\u2029e\rf\ufdd0\0\n🍓"
+CONTROL = Qt.KeyboardModifier.ControlModifier
+
+
+def test_copy_paste_and_undo_keep_every_byte(launch, qtbot):
+    app = launch("gpt2")
+    app.show_text(HAZARDS)
+    editor, data = app.find("Text"), app.session.current.data
+    for key in (Qt.Key.Key_A, Qt.Key.Key_C, Qt.Key.Key_End, Qt.Key.Key_V):
+        qtbot.keyClick(editor, key, CONTROL)
+    assert data == (HAZARDS * 2).encode()
+    assert QGuiApplication.clipboard().text().endswith(HAZARDS[1:])
+    app.settle()
+    assert app.ids("gpt2") == bare_library("gpt2")(HAZARDS * 2)
+    app.menu("Edit", "Undo")
+    assert (data, app.session.current.modified) == (HAZARDS.encode(), False)
+
+
+def test_enter_follows_the_files_line_ends_and_they_convert(launch, qtbot):
+    app = launch("gpt2")
+    app.show_text("a\r\nb")
+    editor, data = app.find("Text"), app.session.current.data
+    qtbot.keyClick(editor, Qt.Key.Key_End)
+    app.type("x\n")
+    qtbot.keyClick(editor, Qt.Key.Key_Return, Qt.KeyboardModifier.ShiftModifier)
+    assert (data, app.find("Line ends").text()) == (b"ax\r\n\r\n\r\nb", "CRLF")
+    qtbot.keyClick(editor, Qt.Key.Key_Backspace)
+    app.menu("Edit", "Convert line ends", "To LF")
+    assert (data, app.find("Line ends").text()) == (b"ax\n\nb", "LF")
+
+
+def test_composing_with_an_input_method_leaves_the_line_alone(launch):
+    app = launch("gpt2")
+    app.show_text("a\u2028\r\r\nb")
+    editor = app.find("Text")
+    for draft in ("n", "ni"):
+        QApplication.sendEvent(editor, QInputMethodEvent(draft, []))
+    commit = QInputMethodEvent()
+    commit.setCommitString("你")
+    QApplication.sendEvent(editor, commit)
+    assert app.session.current.data == "你a\u2028\r\r\nb".encode()
+
+
+def test_random_editing_matches_a_plain_list_and_ends_in_the_librarys_tokens(launch, qtbot):
+    chance, app = random.Random(5), launch("t5", "mistral-v3")
+    start = "".join(chance.choices(FRAGMENTS, k=900))
+    app.show_text(start)
+    app.menu("Tokenizers", "Match special tokens in the text")
+    editor, text = app.find("Text"), app.session.current
+    for _ in range(300):
+        app.wait(lambda: editor.mirror.ready)
+        before = text.data.decode()
+        cuts = [i for i in range(len(before) + 1) if before[max(i - 1, 0) : i + 1] != "\r\n"]
+        first = chance.choice([0, chance.randrange(len(cuts))])
+        low, high = cuts[first], cuts[min(first + chance.choice([0, 0, 1, 2, 9]), len(cuts) - 1)]
+        app.compare.focus.move(len(before[:high].encode()), len(before[:low].encode()))
+        new = chance.choice(["a", "7", " ", "🍓", "", None])
+        if new is None:
+            editor.insert((new := chance.choice(FRAGMENTS)).encode())
+        elif new:
+            app.type(new)
+        elif low < high:
+            qtbot.keyClick(editor, Qt.Key.Key_Delete)
+        assert text.data.decode() == before[:low] + new + before[high:]
+    app.wait(lambda: all(lane.settled for lane in app.session.lanes))
+    for name in ("t5", "mistral-v3"):
+        assert app.ids(name) == bare_library(name)(text.data.decode())
+    while text.history.next_undo():
+        text.undo()
+    assert text.data.decode() == start
+    assert editor.document().toRawText().replace("\u2029", "\n") == shown(text.data)
+
+
+def test_find(launch, qtbot):
+    app = launch("gpt2")
+    app.show_text("Köln\r\nand KÖLN")
+    app.menu("Edit", "Find…")
+    field = app.find("Find", QLineEdit)
+    app.type("köln", field)
+    assert app.compare.focus.selection == (0, 5)
+    qtbot.keyClick(field, Qt.Key.Key_Return)
+    assert app.find("Text").textCursor().selectedText() == "KÖLN"
+    qtbot.keyClick(field, Qt.Key.Key_Return)
+    app.wait(lambda: app.compare.focus.selection == (0, 5))
+
+
+def test_a_very_long_line_is_read_only_and_still_inspectable(launch, qtbot):
+    app = launch("gpt2")
+    text = "word 12345 " * 30_000 + "needle"
+    app.show_text(text)
+    assert "64 KB" in app.session.current.read_only
+    assert app.count("gpt2") == str(len(bare_library("gpt2")(text)))
+    app.menu("Edit", "Find…")
+    app.type("needle", app.find("Find", QLineEdit))
+    app.wait(lambda: app.find("Token Piece").text() == "Ġneedle")
+    assert app.pane("gpt2").view.visible_range()[1] == len(text)

@@ -1,0 +1,122 @@
+"""Dropping, opening and saving files."""
+
+import errno
+import json
+import os
+
+from PySide6.QtWidgets import QComboBox, QLabel, QTabBar
+
+from tests.support import bare_library, bundled_file
+
+
+def titles(app):
+    return [text.title for text in app.session.texts]
+
+
+def test_files_dropped_anywhere_become_tabs_and_tokenizers(launch, tmp_path):
+    app = launch("gpt2")
+    first, second, model = tmp_path / "a & <b>.txt", tmp_path / "b.txt", tmp_path / "any-name"
+    first.write_bytes(b"one\r\n")
+    second.write_bytes("zwei Küsse".encode("utf-16"))
+    model.write_bytes(bundled_file("t5"))
+    app.drop(first, second, on=app.find("Text"))
+    assert titles(app) == ["Welcome", "a & <b>.txt", "b.txt"]
+    assert app.find("Open texts", QTabBar).tabText(1) == "a && <b>.txt"
+    assert app.find("Encoding").text() == "UTF-16LE with BOM"
+    app.drop(model, on=app.pane("gpt2"))
+    assert app.ids(model) == bare_library("t5")("zwei Küsse")
+    app.menu("File", "Recent", str(first))
+    app.settle()
+    assert (len(titles(app)), app.session.current.data) == (3, b"one\r\n")
+
+
+def test_bad_files_name_their_cause_and_change_nothing(launch, tmp_path):
+    app = launch("gpt2")
+    (tmp_path / "image.png").write_bytes(b"\x89PNG\r\n" + bytes(200))
+    (tmp_path / "tokenizer.json").write_bytes(bundled_file("bert-uncased")[:9000])
+    with (tmp_path / "huge.txt").open("wb") as huge:
+        huge.truncate(257 * 2**20)
+    causes = {
+        "image.png": "binary",
+        "gone.txt": "No such file",
+        "tokenizer.json": "",
+        "huge.txt": "count",
+    }
+    for name, cause in causes.items():
+        app.drop(tmp_path / name)
+        assert name in app.message and cause in app.message
+    assert (titles(app), len(app.session.lanes), app.count("gpt2")) == (["Welcome"], 1, "76")
+
+
+def test_another_encoding_is_chosen_by_preview_and_saving_asks(launch, tmp_path):
+    app, path = launch("gpt2"), tmp_path / "old.txt"
+    path.write_bytes("ab Привет\r\n".encode("cp1251"))
+    app.drop(path)
+    assert "0xCF at offset 3" in app.message
+    app.click("Choose an encoding…")
+    app.find("Encoding", QComboBox).setCurrentText("Cyrillic (windows-1251)")
+    assert "Привет" in app.find("Preview").toPlainText()
+    app.click("Open")
+    app.settle()
+    app.type("x")
+    app.menu("File", "Save")
+    assert path.read_bytes() == "ab Привет\r\n".encode("cp1251")
+    app.click("Save as UTF-8")
+    app.settle()
+    assert path.read_bytes() == "xab Привет\r\n".encode()
+
+
+def test_saving_closing_and_reloading(launch, tmp_path, monkeypatch):
+    app, path = launch("gpt2"), tmp_path / "notes.txt"
+    path.write_bytes(b"\xef\xbb\xbfone\r\n")
+    app.drop(path)
+    untouched = path.stat()
+    app.menu("File", "Save")
+    app.settle()
+    assert (path.stat().st_ino, path.stat().st_mtime_ns) == (
+        untouched.st_ino,
+        untouched.st_mtime_ns,
+    )
+
+    path.write_bytes(b"\xef\xbb\xbftwo\r\n\r\n")
+    app.wait(lambda: "changed on disk" in app.message)
+    app.click("Reload")
+    app.settle()
+    app.type("x")
+
+    def full_disk(_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", full_disk)
+        app.menu("File", "Save")
+        app.settle()
+    assert "No space left" in app.message
+    assert (path.read_bytes(), list(tmp_path.iterdir())) == (b"\xef\xbb\xbftwo\r\n\r\n", [path])
+
+    app.menu("File", "Close tab")
+    assert any("Save the changes" in label.text() for label in app.window.findChildren(QLabel))
+    app.click("Save")
+    app.settle()
+    assert (path.read_bytes(), titles(app)) == (b"\xef\xbb\xbfxtwo\r\n\r\n", ["Welcome"])
+
+
+def test_a_workspace_travels_and_downloads_nothing(launch, tmp_path):
+    sender, path = launch("bytes", "t5"), tmp_path / "shared.json"
+    sender.show_text("a\r\n\ufeff🍓")
+    sender.answer_file_dialogs(path)
+    sender.menu("File", "Save workspace…")
+    sender.settle()
+    saved = json.loads(path.read_bytes())
+    assert (saved["version"], saved["texts"][1]) == (1, {"title": "Test", "text": "a\r\n\ufeff🍓"})
+    saved["tokenizers"].append({"name": "cl100k_base"})
+    path.write_text(json.dumps(saved))
+
+    receiver = launch("gpt2")
+    receiver.drop(path)
+    assert [lane.name for lane in receiver.session.lanes] == ["bytes", "t5", "cl100k_base"]
+    assert receiver.session.texts[-1].data == "a\r\n\ufeff🍓".encode()
+    assert receiver.session.lanes[2].needs_download and "could not" not in receiver.message
+    path.write_text(json.dumps(saved | {"version": 2}))
+    receiver.drop(path)
+    assert "needs a newer" in receiver.message
