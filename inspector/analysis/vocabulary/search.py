@@ -31,7 +31,7 @@ def search(tokenizer: Tokenizer, query: Query) -> Integers:
     """The numbers of the rows that match, in the query's order."""
     if query.text.strip() or (query.text and query.mode in ("text", "regex")):
         find = {"text": _by_text, "regex": _by_regex, "id": _by_id, "hex": _by_hex}[query.mode]
-        rows = np.flatnonzero(find(tokenizer, query.text))
+        rows = np.flatnonzero(np.asarray(find(tokenizer, query.text)))
     else:
         rows = np.arange(len(read_table(tokenizer)))
     keys = _sort_keys(tokenizer, query.order)[rows]

@@ -52,7 +52,7 @@ class _TiktokenWorkings:
 
     def chunks(self, text: bytes, match_special: bool) -> list[Chunk]:
         text = self._backend.normalize(text.decode()).encode()
-        chunks = []
+        chunks: list[Chunk] = []
         for start, end, special in self._matcher.parts(text, match_special):
             if special is None:
                 chunks += map(Chunk, self._split(text[start:end].decode()))
