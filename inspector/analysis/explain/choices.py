@@ -13,6 +13,7 @@ _ALTERNATIVES = 4
 @dataclass(frozen=True, slots=True)
 class Choice:
     pieces: tuple[bytes, ...]
+    ends: tuple[int, ...]  # of each piece, in letters
     scores: tuple[float, ...]
     total: float
     times: int = 0  # how often it was drawn
@@ -34,7 +35,8 @@ def choices(
 
     def choice(path: Path, times: int = 0) -> Choice:
         pieces = tuple(chunk.between(start + step.start, start + step.end) for step in path)
-        return Choice(pieces, tuple(step.score for step in path), total(path), times)
+        ends, scores = tuple(step.end for step in path), tuple(step.score for step in path)
+        return Choice(pieces, ends, scores, total(path), times)
 
     word = chunk.word[start:end]
     chosen = tuple(

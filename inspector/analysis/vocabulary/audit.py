@@ -1,11 +1,12 @@
 """Faults that can be read off a vocabulary, after Land and Bartolo's "Fishing for Magikarp"."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from inspector.analysis.vocabulary.relatives import word_signs
-from inspector.analysis.vocabulary.table import all_bytes, all_pieces, read_table
+from inspector.analysis.vocabulary.table import Table, all_bytes, all_pieces, read_table
 from inspector.backends.workings import remembered, workings_of
 from inspector.core.tokenizer import Tokenizer
 from inspector.core.tokens import Kind
@@ -37,6 +38,12 @@ def audit(tokenizer: Tokenizer) -> Audit:
         _duplicates(tokenizer),
         tuple(table.ids[plain[np.argsort(-table.lengths[plain], stable=True)[:LONGEST]]].tolist()),
     )
+
+
+def audit_with_table(tokenizer: Tokenizer, progress: Callable[[str], None]) -> tuple[Table, Audit]:
+    table = read_table(tokenizer)
+    progress(f"Encoding the text of each of {len(table):,} tokens")
+    return table, audit(tokenizer)
 
 
 def _duplicates(tokenizer: Tokenizer) -> tuple[tuple[int, ...], ...]:

@@ -1,6 +1,7 @@
 """Candidates for under-trained tokens, by the indicators of Land and Bartolo."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -37,6 +38,7 @@ def glitch_candidates(
     count: int = 100,
     indicator: str | None = None,
     tensor: str | None = None,
+    progress: Callable[[float], None] = lambda share: None,
 ) -> Candidates:
     table, embeddings = read_table(tokenizer), find_embeddings(weights, tensor)
     ranked = (table.kinds == Kind.ORDINARY) & (table.lengths > 1)
@@ -58,7 +60,10 @@ def glitch_candidates(
         direction = centre / np.linalg.norm(centre)
     else:
         method, direction = "length of the input embedding (its L2 norm)", None
-    values = np.concatenate([_indicate(block, direction) for block in embeddings.blocks(needed)])
+    values = np.zeros(0)
+    for block in embeddings.blocks(needed):
+        values = np.append(values, _indicate(block, direction))
+        progress(len(values) / needed)
     ids = np.setdiff1d(table.ids[ranked], [*unused, *audit(tokenizer).unreachable])
     ids = ids[np.isfinite(values[ids])]
     if not len(ids):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from inspector.analysis.vocabulary.table import all_bytes
+from inspector.analysis.vocabulary.table import all_bytes, lone_token
 from inspector.backends.workings import remembered, workings_of
 from inspector.core import utf8
 from inspector.core.tokenizer import Tokenizer
@@ -20,7 +20,7 @@ class Variant:
 @dataclass(frozen=True, slots=True)
 class Elsewhere:
     id: int | None  # of the same token there
-    tokens: tuple[Token, ...]  # or else, what its text is cut into
+    tokens: tuple[Token, ...]  # that one, or else those that its text is cut into
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,8 +89,10 @@ def relatives(tokenizers: Sequence[Tokenizer], which: int, token_id: int) -> Rel
 
 def _elsewhere(tokenizer: Tokenizer, data: bytes) -> Elsewhere:
     token_id = spellings(tokenizer).get(data)
-    if token_id is not None or not utf8.is_valid(data):
-        return Elsewhere(token_id, ())
+    if token_id is not None:
+        return Elsewhere(token_id, (lone_token(tokenizer.vocabulary, token_id),))
+    if not utf8.is_valid(data):
+        return Elsewhere(None, ())
     # A tokenizer that puts a space before the text must not get a second one.
     probe = tokenizer.encode_ids(b"a", False).tolist() if tokenizer.vocabulary.has_ids else []
     if probe and tokenizer.vocabulary.token_bytes(probe[0]).startswith(b" "):

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-import regex
 
 from inspector.core.tokens import Integers
 
@@ -25,6 +24,8 @@ _CLASSES = {
 
 def classify(texts: Sequence[str], partial: np.typing.NDArray[np.bool_]) -> Integers:
     """An index into SCRIPTS for each text. Letters decide, and then digits, signs and spaces."""
+    import regex
+
     points = np.frombuffer(("".join(texts) + " ").encode("utf-32-le"), "<u4")
     distinct, which = np.unique(points, return_inverse=True)
     alphabet = distinct.tobytes().decode("utf-32-le")

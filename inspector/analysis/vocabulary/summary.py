@@ -13,14 +13,16 @@ from inspector.core import utf8
 from inspector.core.incremental import encode_blocks
 from inspector.core.tokenizer import Tokenizer
 from inspector.core.tokens import Integers, Kind
+from inspector.core.vocabulary import Vocabulary
 
 LONG = 16  # tokens of this many bytes or more are counted together
+_BATCH = 2**19
 
 
 @dataclass(frozen=True, slots=True)
 class Summary:
     size: int
-    rows: int  # of an embedding table: the largest ID and one, since IDs can have gaps
+    rows: int  # of an embedding table
     algorithm: str
     design: Design
     special: tuple[tuple[int, str], ...]
@@ -41,7 +43,7 @@ def summarize(tokenizer: Tokenizer) -> Summary:
     special = table.ids[table.kinds >= Kind.SPECIAL].tolist()
     return Summary(
         len(table),
-        int(table.ids.max(initial=-1)) + 1,
+        embedding_rows(table.vocabulary),
         tokenizer.info.algorithm,
         workings.design if workings else Design((), ()),
         tuple((i, table.vocabulary.piece(i)) for i in special),
@@ -53,9 +55,20 @@ def summarize(tokenizer: Tokenizer) -> Summary:
 
 
 def usage(tokenizer: Tokenizer, text: utf8.Text, match_special: bool = True) -> Usage:
-    ids = encode_blocks(tokenizer, text, match_special).ids()
-    times = np.bincount(ids if tokenizer.vocabulary.has_ids else ids[:0])
+    return tally(encode_blocks(tokenizer, text, match_special).ids(), tokenizer.vocabulary.has_ids)
+
+
+def tally(ids: Integers, has_ids: bool = True) -> Usage:
+    """In batches, since bincount would copy all of a large text's IDs into a wider type."""
+    times = np.zeros(int(ids.max(initial=0)) + 1, np.int64)
+    for first in range(0, len(ids) * has_ids, _BATCH):
+        times += np.bincount(ids[first : first + _BATCH], minlength=len(times))
     return Usage(len(ids), np.flatnonzero(times), times[times > 0])
+
+
+def embedding_rows(vocabulary: Vocabulary) -> int:
+    """IDs can have gaps, which take rows too."""
+    return int(vocabulary.ids().max(initial=-1)) + 1
 
 
 def embedding_parameters(rows: int, width: int) -> int:

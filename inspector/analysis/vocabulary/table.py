@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from inspector.analysis.vocabulary.scripts import SCRIPTS, SPECIAL, classify
 from inspector.backends.workings import remembered, workings_of
 from inspector.core.tokenizer import Tokenizer
-from inspector.core.tokens import Integers, Kind
+from inspector.core.tokens import Integers, Kind, Token
 from inspector.core.vocabulary import Vocabulary
 
 
@@ -48,6 +48,12 @@ class Table:
             Kind(self.kinds.item(row)),
             None if np.isnan(value) else int(value) if self.measure == "rank" else value,
         )
+
+
+def lone_token(vocabulary: Vocabulary, token_id: int) -> Token:
+    """A token in no text but its own bytes."""
+    piece, data = vocabulary.piece(token_id), vocabulary.token_bytes(token_id)
+    return Token(token_id, piece, data, 0, len(data), vocabulary.kind(token_id), False, 0)
 
 
 @remembered

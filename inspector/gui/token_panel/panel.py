@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFormLayout, QFrame, QLabel
+from PySide6.QtWidgets import QFrame, QLabel
 
 from inspector.analysis.elsewhere import character_names, excerpt_around, tokens_over
 from inspector.core import utf8
@@ -16,6 +16,9 @@ from inspector.gui.jobs import Job
 from inspector.gui.lane import Lane
 from inspector.gui.session import Pick, Session
 from inspector.gui.token_panel.byte_grid import ByteGrid
+from inspector.gui.token_panel.entry import EntryPick, RelativesSection
+from inspector.gui.token_panel.parts import form
+from inspector.gui.token_panel.why import WhySection
 from inspector.gui.widgets import basics
 from inspector.gui.widgets.basics import STRETCH, ElidedLabel, column, holder, label, row
 from inspector.gui.widgets.feedback import EmptyState
@@ -25,13 +28,6 @@ from inspector.gui.widgets.token_chips import KIND_WORDS, TokenChips
 _SHOWN_BYTES = 200
 _SHOWN_TOKENS = 24
 _FACTS = ("ID", "Piece", "Text", "Normalized", "Kind", "Position")
-
-
-def _form() -> QFormLayout:
-    form = QFormLayout(horizontalSpacing=8, verticalSpacing=3)
-    form.setContentsMargins(0, 0, 0, 0)
-    form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-    return form
 
 
 class TokenPanel(QFrame):
@@ -47,17 +43,21 @@ class TokenPanel(QFrame):
         self._owner = ElidedLabel(role="muted")
         self._owner.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._chip = TokenChips("Token")
-        self._facts, self._elsewhere = _form(), _form()
+        self._facts, self._elsewhere = form(), form()
         self._values = {name: self._add_fact(name) for name in _FACTS}
         self._bytes = ByteGrid()
         self._characters = label(role="small", wrap=True)
         self._characters.setAccessibleName("Characters")
-        self._elsewhere_heading = label("The same text elsewhere", "heading")
+        heading = label("The same text elsewhere", "heading")
+        self._elsewhere_section = holder(column(heading, self._elsewhere, spacing=5))
+        self._relatives, self.why = RelativesSection(session), WhySection(session)
         self.sections = column(
             self._chip,
             self._facts,
             column(label("Bytes", "heading"), self._bytes, spacing=5),
-            column(self._elsewhere_heading, self._elsewhere, spacing=5),
+            self._elsewhere_section,
+            self._relatives,
+            self.why,
             column(label("Characters", "heading"), self._characters, spacing=3),
             STRETCH,
             spacing=12,
@@ -105,6 +105,8 @@ class TokenPanel(QFrame):
         self._details.setVisible(pick is not None)
         self._empty.setVisible(pick is None)
         self._owner.setText(printable(pick.lane.label) if pick else "")
+        if self.isVisible() or self.why.is_enlarged:
+            self.why.show_pick(pick)
         if pick is None or not self.isVisible():
             return
         token, text = pick.token, pick.text
@@ -116,10 +118,17 @@ class TokenPanel(QFrame):
             self._facts.setRowVisible(self._values[name], bool(words))
         self._bytes.set_bytes(under if token.kind == Kind.UNKNOWN else token.data)
         whole = text[utf8.character_start(text, start) : utf8.character_end(text, end)]
+        # A token from the vocabulary can be part of a character, with no text around it.
+        names = character_names(whole.decode(errors="ignore"))
         self._characters.setText(
-            "\n".join(character_names(whole.decode())) or "None: it was added."
+            "\n".join(names) or ("None whole." if whole else "None: it was added.")
         )
-        self._elsewhere_heading.setVisible(len(self._others) > 1)
+        is_entry = isinstance(pick, EntryPick)
+        self._relatives.setVisible(is_entry)
+        self._elsewhere_section.setVisible(len(self._others) > 1 and not is_entry)
+        if is_entry:
+            self._relatives.show_pick(pick)
+            return
         for lane, chips in self._others.items():
             self._elsewhere.setRowVisible(chips, lane is not pick.lane)
         if text is self._session.current.data:
@@ -155,6 +164,11 @@ def _facts(pick: Pick, under: bytes) -> dict[str, str]:
         "Piece": visible(token.piece[:_SHOWN_BYTES]),
         "Text": visible(under) * differs,
         "Normalized": visible(token.data) * token.changed,
-        "Kind": KIND_WORDS[token.kind],
-        "Position": number + place,
+        "Kind": KIND_WORDS[token.kind] + ", starts a word" * _starts_word(token),
+        "Position": "" if isinstance(pick, EntryPick) else number + place,
     }
+
+
+def _starts_word(token: Token) -> bool:
+    text = token.data.decode(errors="ignore")
+    return token.kind == Kind.ORDINARY and text[:1] == " " and text[1:2].isalnum()

@@ -1,0 +1,141 @@
+"""The page itself: one tokenizer, seen through three tabs."""
+
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import QStackedWidget
+
+from inspector.analysis.vocabulary.summary import Usage, tally
+from inspector.gui.lane import Lane
+from inspector.gui.pages.base import Page
+from inspector.gui.pages.vocabulary.audit_tab import AuditTab
+from inspector.gui.pages.vocabulary.summary_tab import SummaryTab
+from inspector.gui.pages.vocabulary.tokens_tab import TokensTab
+from inspector.gui.session import Session
+from inspector.gui.token_panel.entry import pick_entry
+from inspector.gui.widgets import dialogs
+from inspector.gui.widgets.basics import STRETCH, button, column, row
+from inspector.gui.widgets.feedback import EmptyState
+from inspector.gui.widgets.lane_widgets import LaneChooser
+from inspector.gui.widgets.segmented import Segmented
+
+
+class VocabularyPage(Page):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.tokens, self.summary, self.audit = (
+            TokensTab(session),
+            SummaryTab(session),
+            AuditTab(session),
+        )
+        self._chooser = LaneChooser(session)
+        self._view = Segmented("View", {"tokens": "Tokens", "summary": "Summary", "audit": "Audit"})
+        self._tabs: dict[str, TokensTab | SummaryTab | AuditTab] = {
+            "tokens": self.tokens,
+            "summary": self.summary,
+            "audit": self.audit,
+        }
+        self._empty, self._stack = EmptyState("No tokenizer has loaded yet."), QStackedWidget()
+        for tab in (self._empty, *self._tabs.values()):
+            self._stack.addWidget(tab)
+        self._watched: list[Lane] = []
+        self._tallied: object = None  # what the usage that is shown or on its way is of
+        self._text_version = 0
+        export = button("Export", self._export, tip="The table as CSV, or the summary as a picture")
+        self.setLayout(column(row(self._chooser, self._view, STRETCH, export), (self._stack, 1)))
+        for signal in (self._chooser.chosen, self._view.changed, self.tokens.changed):
+            signal.connect(self.invalidate)
+        self._chooser.chosen.connect(self._drop_pick)
+        self._view.changed.connect(self._drop_pick)
+        self.summary.width_box.valueChanged.connect(session.state_changed)
+        self.summary.used_requested.connect(self._show_used)
+        for table in (self.tokens.table, self.audit.table):
+            table.chosen.connect(self._pick)
+
+    def refresh(self) -> None:
+        for new in (lane for lane in self.session.lanes if lane not in self._watched):
+            new.changed.connect(self._follow_tokens)
+        self._watched = list(self.session.lanes)
+        lane, tab = self._chooser.lane, self._tabs[self._view.value]
+        self._stack.setCurrentWidget(tab if lane else self._empty)
+        if lane:
+            self._tally(lane)
+            tab.refresh(lane)
+
+    def accept_drop(self, paths: list[Path]) -> bool:
+        lane = self._chooser.lane
+        if not lane or any(path.suffix.lower() != ".safetensors" for path in paths):
+            return False
+        self._view.set_value("audit")
+        self.audit.set_weights(lane, paths[0] if len(paths) == 1 else paths[0].parent)
+        return True
+
+    def save_state(self) -> dict[str, Any]:
+        return {
+            "view": self._view.value,
+            "search": self.tokens.search.text(),
+            "by": self.tokens.mode.value,
+            "width": self.summary.width_box.value(),
+            "tokenizer": self._chooser.lane.name if self._chooser.lane else "",
+        }
+
+    def restore_state(self, state: dict[str, Any]) -> None:
+        self._view.set_value(str(state.get("view")))
+        self.tokens.mode.set_value(str(state.get("by")))
+        self.tokens.search.setText(str(state.get("search", "")))
+        if isinstance(width := state.get("width"), int) and 0 < width < 2**31:
+            self.summary.width_box.setValue(width)
+        for lane in self.session.lanes:
+            if lane.name == state.get("tokenizer"):
+                self._chooser.set_lane(lane)
+
+    def _follow_tokens(self) -> None:
+        """The live workers have the text's tokens already, so nothing is encoded again."""
+        lane = self.sender()
+        if not self.isVisible() or (isinstance(lane, Lane) and lane.complete):
+            self._text_version += 1
+            self.invalidate()
+
+    def _tally(self, lane: Lane) -> None:
+        subject = lane.spec, self._text_version
+        if subject == self._tallied:
+            return
+        self._tallied = subject
+        self._show_usage(subject, None)
+        if lane.complete and lane.vocabulary:
+            work = partial(tally, lane.blocks.ids(), lane.vocabulary.has_ids)
+            self.session.dispatcher.in_thread(
+                work, partial(self._show_usage, subject), self.session.report
+            )
+
+    def _show_usage(self, subject: object, usage: Usage | None) -> None:
+        if subject == self._tallied:
+            self.tokens.set_usage(usage)
+            self.summary.set_usage(usage)
+
+    def _show_used(self) -> None:
+        self.tokens.search.clear()
+        self.tokens.only_used.setChecked(True)
+        self._view.set_value("tokens")
+
+    def _pick(self, token_id: int) -> None:
+        if lane := self._chooser.lane:
+            pick_entry(self.session, lane, token_id)
+
+    def _drop_pick(self) -> None:
+        if self.isVisible():
+            self.session.set_pick(None)
+
+    def _export(self) -> None:
+        tab = self._tabs[self._view.value]
+        if isinstance(tab, SummaryTab):
+            dialogs.export_png(self.session, tab.content, "vocabulary")
+        elif listing := tab.table.listing:
+            kept = [n for n, title in enumerate(listing.header) if title]
+            rows = ([line[n] for n in kept] for line in listing.csv_rows())
+            dialogs.export_csv(
+                self.session, self, "vocabulary", list(filter(None, listing.header)), rows
+            )
+        else:
+            self.session.notify("There are no rows to export.")

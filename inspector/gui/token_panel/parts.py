@@ -1,0 +1,110 @@
+"""Small pieces that the panel's sections share."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent
+from PySide6.QtWidgets import QFormLayout, QLabel, QSizePolicy, QWidget
+
+from inspector.gui import theme
+from inspector.gui.widgets.basics import LabelRole, label
+from inspector.gui.widgets.token_chips import paint_chip, paint_outline
+
+_GAP = 2
+
+
+class Look(Enum):
+    BARE = auto()
+    PLAIN = auto()
+    MADE = auto()
+    CURRENT = auto()
+    ABSENT = auto()  # not yet made, or not in the vocabulary
+    CHANGED = auto()
+
+
+def form(spacing: int = 3) -> QFormLayout:
+    layout = QFormLayout(horizontalSpacing=8, verticalSpacing=spacing)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    return layout
+
+
+def sized(text: str, role: LabelRole, pixels: int, *, wrap: bool = False) -> QLabel:
+    widget = label(text, role, wrap=wrap)
+    widget.setStyleSheet(f"font-size: {pixels}px")
+    widget.setMinimumWidth(40 * wrap)
+    return widget
+
+
+def paint_cell(painter: QPainter, box: QRectF, look: Look) -> None:
+    """Leaves the pen in the colour for the cell's text."""
+    colors = theme.colors()
+    fills = {
+        Look.PLAIN: colors.inset,
+        Look.MADE: colors.accent_soft,
+        Look.CURRENT: colors.accent,
+        Look.CHANGED: colors.tokens[1],
+    }
+    if look in fills:
+        paint_chip(painter, box, fills[look])
+    elif look == Look.ABSENT:
+        paint_outline(painter, box.adjusted(0.7, 0.7, -0.7, -0.7), colors.border)
+    painter.setPen(
+        {Look.CURRENT: colors.on_accent, Look.ABSENT: colors.muted}.get(look, colors.text)
+    )
+
+
+class Runs(QWidget):
+    """Stretches of text, each with its own look, that wrap anywhere."""
+
+    def __init__(self, name: str, pixels: int) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+        policy.setHeightForWidth(True)
+        self.setSizePolicy(policy)
+        self._font, self._line = theme.mono_font(pixels), round(pixels * 1.6)
+        self._padding = pixels * 0.4
+        self.runs: Sequence[tuple[str, Look]] = ()
+
+    def set_runs(self, runs: Sequence[tuple[str, Look]]) -> None:
+        self.runs = [run for run in runs if run[0]]
+        self.setAccessibleDescription(" | ".join(text for text, _ in self.runs))
+        self.updateGeometry()
+        self.update()
+
+    def _placed(self, width: int) -> list[tuple[QRectF, str, Look]]:
+        advance, placed, x, y = QFontMetricsF(self._font).horizontalAdvance, [], 0.0, 0.0
+        for text, look in self.runs:
+            padding = self._padding * (look != Look.BARE)
+            while text:
+                if x and x + advance(text) + padding > width:
+                    x, y = 0, y + self._line + _GAP
+                fitting = len(text)
+                while fitting > 1 and advance(text[:fitting]) + padding > width:
+                    fitting -= 1
+                placed.append(
+                    (
+                        QRectF(x, y, advance(text[:fitting]) + padding, self._line),
+                        text[:fitting],
+                        look,
+                    )
+                )
+                x, text = placed[-1][0].right() + _GAP * bool(padding), text[fitting:]
+        return placed
+
+    def sizeHint(self) -> QSize:
+        return QSize(40, self._line)
+
+    def heightForWidth(self, width: int) -> int:
+        placed = self._placed(width)
+        return round(placed[-1][0].bottom()) if placed else self._line
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setFont(self._font)
+            painter.setOpacity(1 if self.isEnabled() else 0.4)
+            for box, text, look in self._placed(self.width()):
+                paint_cell(painter, box, look)
+                painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
