@@ -9,7 +9,7 @@ from inspector.analysis.explain.replay import Cause, Merge, Part, Try
 from inspector.analysis.explain.stages import Stretch, normalization
 from inspector.analysis.explain.unigram import Sampling
 from inspector.backends.workings import workings_of
-from inspector.backends.workings.protocol import Design, Rules, UnigramRules
+from inspector.backends.workings.protocol import BpeRules, Design, Rules, UnigramRules
 from inspector.core import utf8
 from inspector.core.tokenizer import Tokenizer
 from inspector.core.tokens import Token
@@ -18,7 +18,7 @@ from inspector.core.visible import counted
 _MARGIN = 1024
 _LONGEST_TOKEN = 4096  # only an unknown is longer, and its start explains it
 _SHIFTS = 64
-_SHOWN_LETTERS = 28
+_SHOWN_BYTES = 28
 _NEARBY_BYTES = 40
 
 
@@ -119,6 +119,8 @@ def explain_token(
     parts = chunk.replay.parts
     steps = _steps(chunk, which, rules, design, sampling or Sampling())
     notes = [wording.origin(chunk, parts[which], rules), wording.dropped(chunk)]
+    if isinstance(rules, BpeRules) and not notes[0] and parts[which].end - parts[which].start == 1:
+        notes.insert(0, "It is one of the smallest pieces, from which the merges start.")
     if steps and steps.partial:
         notes.append("The chunk is long, so the steps are those near this token.")
 
@@ -197,13 +199,14 @@ def _steps(
 ) -> Steps | None:
     assert chunk.replay
     parts, own = chunk.replay.parts, chunk.replay.parts[which]
-    lost_run = own.cause == Cause.UNKNOWN and own.end - own.start > _SHOWN_LETTERS
+    lost_run = own.cause == Cause.UNKNOWN and own.end - own.start > _SHOWN_BYTES
     if lost_run or own.cause in (Cause.ADDED, Cause.TOO_LONG):
         return None
     low, high = own.start, own.end
     # No step reaches across a cut, so the tokens nearby can be shown without the rest.
     for _, part in sorted(enumerate(parts), key=lambda item: abs(item[0] - which)):
-        if max(high, part.end) - min(low, part.start) > _SHOWN_LETTERS and not chunk.replay.tries:
+        wider = chunk.between(min(low, part.start), max(high, part.end))
+        if len(wider) > _SHOWN_BYTES and not chunk.replay.tries:
             break
         low, high = min(low, part.start), max(high, part.end)
     return Steps(

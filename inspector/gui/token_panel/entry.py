@@ -87,7 +87,7 @@ class RelativesSection(QWidget):
 
     def _add_other(self, lane: Lane, elsewhere: Elsewhere) -> None:
         name, chips = LaneName(lane, "muted"), TokenChips(f"The same token in {lane.label}")
-        name.setFixedSize(98, 20)
+        name.setFixedSize(104, 20)
         chips.set_tokens(elsewhere.tokens[:_SHOWN], 12)
         chips.clicked.connect(partial(self._go_to, lane))
         has = elsewhere.id is not None
@@ -95,7 +95,7 @@ class RelativesSection(QWidget):
         verdict.setAccessibleName(f"{lane.label} has it")
         verdict.setFixedSize(22, 20)
         self._others.addLayout(
-            row(column(row(name, verdict, spacing=0), STRETCH), (chips, 1), spacing=4)
+            row(column(row(name, verdict, spacing=4), STRETCH), (chips, 1), spacing=4)
         )
 
     def _go_to(self, lane: Lane | None, token: Token) -> None:

@@ -96,7 +96,7 @@ class TokenPanel(QFrame):
             chips = self._others[lane] = TokenChips(f"The same text in {lane.label}")
             chips.clicked.connect(partial(self._pick_other, lane))
             name = LaneName(lane, "muted")
-            name.setFixedSize(98, 20)
+            name.setFixedSize(104, 20)
             self._elsewhere.addRow(name, chips)
         self._update()
 

@@ -62,7 +62,7 @@ class MergeList(QWidget):
 
 
 class StepsView(QWidget):
-    """`merge_list` is left for the owner to place."""
+    """`aside`, the list of merges or the samples, is left for the owner to place."""
 
     resampled = Signal(object)  # a Sampling
 
@@ -78,9 +78,9 @@ class StepsView(QWidget):
         self._position = sized("", "muted", words)
         self._stepper = holder(row((self._slider, 1), self._position))
         self._legend = sized("", "muted", words, wrap=True)
-        self.merge_list = MergeList(words)
-        self.merge_list.clicked.connect(self._slider.setValue)
-        self._samples = LetterGrid("Samples", pixels, details=False)
+        self._merge_list = MergeList(words)
+        self._merge_list.clicked.connect(self._slider.setValue)
+        self._samples = LetterGrid("Samples", words, details=False)
         self._seed = QSpinBox(prefix="seed ", maximum=9999)
         self._seed.setAccessibleName("Seed")
         self._alpha = QDoubleSpinBox(prefix="α ", maximum=5, singleStep=0.1, value=Sampling().alpha)
@@ -93,15 +93,18 @@ class StepsView(QWidget):
         self._sampler = holder(
             column(sized(intro, "muted", words, wrap=True), self._samples, controls, spacing=4)
         )
-        self.setLayout(column(self._legend, self._grid, self._stepper, self._sampler, spacing=5))
+        self.setLayout(column(self._legend, self._grid, self._stepper, spacing=5))
+        self.aside = holder(column(self._merge_list, self._sampler))
+        self.setFocusProxy(self._slider)
 
     def show_steps(self, steps: Steps | None, sampling: Sampling) -> None:
         if steps and not (self._large or steps.tries or steps.choices):
             steps = steps.of_token()
         self._steps = steps
-        self.setVisible(bool(steps))
+        self.setVisible(bool(steps and (len(steps.letters) > 1 or steps.tries or steps.choices)))
+        self.aside.setVisible(bool(steps and (steps.merges or steps.choices)))
         self._stepper.setVisible(bool(steps and steps.merges))
-        self.merge_list.setVisible(bool(steps and steps.merges))
+        self._merge_list.setVisible(bool(steps and steps.merges))
         self._sampler.setVisible(bool(steps and steps.choices))
         self._legend.setVisible(bool(steps and (steps.tries or steps.choices)))
         if steps and steps.choices:
@@ -133,7 +136,7 @@ class StepsView(QWidget):
             pair = shown(steps.between(start, middle)), shown(steps.between(middle, end))
             lines.append((" + ".join(pair), detail))
         self._grid.set_rows(letters, [Row(cells) for cells in reversed(levels)])
-        self.merge_list.set_lines(lines, step)
+        self._merge_list.set_lines(lines, step)
         self._position.setText(f"step {step} of {len(lines)}")
 
     def _show_tries(self, steps: Steps) -> None:

@@ -1,5 +1,6 @@
 """The stages that lead to a token, and the reasons for it in words."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from inspector.analysis.explain.story import Stages, Story
@@ -23,9 +24,9 @@ class StagesView(QWidget):
         layout = form(4)
         for name, runs in self._rows.items():
             title = sized(name, "muted", words)
-            title.setMinimumHeight(runs.sizeHint().height())
+            title.setFixedHeight(runs.sizeHint().height())
             layout.addRow(title, runs)
-        self.setLayout(layout)
+        self.setLayout(column(sized("Stages", "heading", words), layout, spacing=4))
 
     def show_stages(self, stages: Stages | None) -> None:
         self.setVisible(stages is not None)
@@ -71,14 +72,19 @@ class ReasonsView(QWidget):
         self._left, self._right, self._check = (sized("", "", words, wrap=True) for _ in range(3))
         for name, value in (("Before", self._left), ("After", self._right)):
             value.setAccessibleName(f"Why not joined: {name}")
-            self._edges.addRow(sized(name, "muted", words), value)
+            title = sized(name, "muted", words)
+            for each in (title, value):
+                each.setAlignment(Qt.AlignmentFlag.AlignTop)
+            self._edges.addRow(title, value)
+        self._heading = sized("Why its neighbours stay apart", "heading", words)
         self._check.setAccessibleName("Replay check")
-        self.setLayout(column(self._edges, self._check, spacing=6))
+        self.setLayout(column(self._heading, self._edges, self._check, spacing=4))
 
     def show_story(self, story: Story) -> None:
         for value, text in ((self._left, story.left), (self._right, story.right)):
             value.setText(text or "")
             self._edges.setRowVisible(value, bool(text))
+        self._heading.setVisible(bool(story.left or story.right))
         agrees = "✓ The replay gives the library's IDs." if story.stages else ""
         role: LabelRole = "danger" if story.difference else "good"
         set_role(self._check, role)

@@ -68,11 +68,12 @@ class LargeView(QDialog):
             spacing=14,
         )
         words = column(parts.stages, basics.rule(), parts.reasons, STRETCH, spacing=14)
-        merges = column(parts.steps.merge_list, STRETCH)
+        merges = column(parts.steps.aside, STRETCH)
         below = row((words, 3), (merges, 2), spacing=32)
         self._body = holder(column(parts.notes, parts.steps, (below, 1), spacing=16))
         body = basics.scrolling(self._body, "Explanation")
         self.setLayout(column(card(top, (body, 1), spacing=16, margin=20), margin=basics.GAP))
+        parts.steps.setFocus()  # so that the arrow keys step through the merges
         self.resize(self.screen().availableSize().boundedTo(_LARGE_SIZE))
 
     def show_story(self, pick: Pick, story: Story, sampling: Sampling) -> None:
@@ -95,7 +96,7 @@ class WhySection(QWidget):
         parts.steps.resampled.connect(self._resample)
         larger = button("Larger", self._enlarge, "link", "Open the whole chunk in large type")
         self._body = holder(
-            column(parts.notes, parts.steps, parts.steps.merge_list, parts.reasons, parts.stages)
+            column(parts.notes, parts.steps, parts.steps.aside, parts.reasons, parts.stages)
         )
         top = row(label("Why this token", "heading"), STRETCH, parts.headline, larger, spacing=2)
         self.setLayout(column(top, self._body, spacing=4))

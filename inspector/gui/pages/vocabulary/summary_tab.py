@@ -62,6 +62,7 @@ class SummaryTab(QWidget):
         self.width_box = QSpinBox(
             prefix="width ", minimum=1, maximum=65536, singleStep=512, value=4096
         )
+        self.width_box.setFixedHeight(24)
         self.width_box.setAccessibleName("Embedding width")
         self.width_box.valueChanged.connect(self._show_trade)
         self._cost_note = label(role="small", wrap=True)
@@ -71,7 +72,7 @@ class SummaryTab(QWidget):
     def _lay_out(self) -> QVBoxLayout:
         def heading(text: str, *more: QWidget) -> QHBoxLayout:
             title = label(text, "heading")
-            title.setMinimumHeight(self.width_box.sizeHint().height())
+            title.setFixedHeight(24)
             return row(title, STRETCH, *more)
 
         sizes_note = label("Parameters: one row for each ID, times the width.", "small", wrap=True)

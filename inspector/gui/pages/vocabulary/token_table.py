@@ -17,7 +17,6 @@ from inspector.core.utf8 import spell
 from inspector.core.visible import visible
 from inspector.gui import theme
 from inspector.gui.widgets.basics import tooltip
-from inspector.gui.widgets.token_chips import KIND_WORDS
 from inspector.storage.tables import Row
 
 Index = QModelIndex | QPersistentModelIndex
@@ -25,7 +24,7 @@ _TITLES = ("ID", "Text", "Piece", "Bytes", "Length", "Script", "Kind")
 ORDERS = (COLUMNS[0], "bytes", *COLUMNS[1:], "extra")  # how each column sorts
 _MEASURE, _EXTRA = len(_TITLES), len(_TITLES) + 1
 _SPELLED = (1, 2, 3)
-_WIDTHS = {0: 66, 4: 66, 5: 90, 6: 124, _MEASURE: 74, _EXTRA: 76}
+_WIDTHS = {0: 66, 4: 72, 5: 92, 6: 76, _MEASURE: 70, _EXTRA: 70}
 _Role, _Align = Qt.ItemDataRole, Qt.AlignmentFlag
 
 
@@ -66,7 +65,7 @@ def _cells(entry: Entry, value: float | None) -> list[str]:
         entry.data.hex(" ").upper(),
         str(len(entry.data)),
         entry.script,
-        KIND_WORDS[entry.kind],
+        entry.kind.key,
         "" if entry.measure is None else number(entry.measure),
         f"{value:.3g}" if isinstance(value, float) else f"{value:,}" if value else "",
     ]
@@ -77,6 +76,7 @@ class _Model(QAbstractTableModel):
         super().__init__(parent)
         self.listing: Listing | None = None
         self.font = theme.mono_font()
+        self.arrows: dict[int, str] = {}
         self._line = lru_cache(256)(self._read_line)
 
     def set_listing(self, listing: Listing | None) -> None:
@@ -100,7 +100,8 @@ class _Model(QAbstractTableModel):
         if orientation == Qt.Orientation.Vertical:
             return None
         if role == _Role.DisplayRole:
-            return (self.listing.header if self.listing else [*_TITLES, "", ""])[section]
+            title = (self.listing.header if self.listing else [*_TITLES, "", ""])[section]
+            return title + self.arrows.get(section, "")
         return _alignment(section) if role == _Role.TextAlignmentRole else None
 
     def data(self, index: Index, role: int = 0) -> Any:
@@ -134,6 +135,7 @@ class TokenTable(QTableView):
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setShowGrid(False)
+        self.setStyleSheet("QTableView::item { padding: 0 3px; }")
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
         self.verticalHeader().hide()
@@ -160,6 +162,15 @@ class TokenTable(QTableView):
         self.setColumnHidden(_MEASURE, not (listing and listing.table.measure))
         self.setColumnHidden(_EXTRA, not (listing and listing.extra))
         self.scrollToTop()
+
+    def make_sortable(self) -> None:
+        """The arrow is text, since Qt's own covers a title that is aligned to the right."""
+        self.horizontalHeader().sortIndicatorChanged.connect(self._show_order)
+        self.horizontalHeader().setSortIndicator(0, Qt.SortOrder.AscendingOrder)
+
+    def _show_order(self, column: int, order: Qt.SortOrder) -> None:
+        self._model.arrows = {column: " ↑" if order == Qt.SortOrder.AscendingOrder else " ↓"}
+        self._model.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(ORDERS) - 1)
 
     def _announce(self) -> None:
         if self.listing and (selected := self.selectedIndexes()):

@@ -47,8 +47,7 @@ class TokensTab(QWidget):
         self._count.setAccessibleName("Tokens found")
         self.table, self._empty = TokenTable("Vocabulary tokens"), EmptyState()
         header = self.table.horizontalHeader()
-        header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
-        header.setSortIndicatorShown(True)
+        self.table.make_sortable()
         for signal in (self.search.textChanged, self.mode.changed, header.sortIndicatorChanged):
             signal.connect(self.changed)
         self.mode.changed.connect(lambda mode: self.search.setPlaceholderText(_HINTS[mode]))
