@@ -156,7 +156,7 @@ def test_vocab(app):
 
 
 def test_audit(app):
-    assert len(app.results("audit", "-t", "gpt2")[0]["partial_utf8"]) == 344
+    assert len(app.results("audit", "-t", "gpt2")[0]["partial_utf8"]) == 216  # Land and Bartolo
 
 
 def test_chat(app):
