@@ -72,7 +72,10 @@ class HeatMap(Chart):
         self._values = np.asarray(values, float).reshape(len(rows), len(columns))
         self._format, self._describe, self._lossy, self._bold = value_format, describe, lossy, bold
         self._dense, self._classes, self._ordered = dense, classes, ordered
-        known = self._values[np.isfinite(self._values)]
+        self._shaded = self._values.copy()
+        for item in lossy:  # its value misleads, so it gets no colour and does not stretch the scale
+            self._shaded[item] = math.nan
+        known = self._shaded[np.isfinite(self._shaded)]
         known = known[known > 0] if log else known
         self._range = (float(known.min()), float(known.max())) if known.size else (1.0, 1.0)
         self._log, self._reverse = log, reverse
@@ -125,7 +128,7 @@ class HeatMap(Chart):
         return {_GRID: grid}
 
     def _draw_dense(self, canvas: Canvas, grid: QRectF) -> None:
-        distinct, places = np.unique(self._values, return_inverse=True)
+        distinct, places = np.unique(self._shaded, return_inverse=True)
         palette = np.array([self._color(canvas, value).rgb() for value in distinct], np.uint32)
         # Enlarged here, because viewers of SVG and PDF would blur one pixel per cell.
         pixels = palette[places].reshape(self._values.shape).repeat(8, 0).repeat(8, 1)
@@ -156,7 +159,7 @@ class HeatMap(Chart):
     def _draw_cell(self, canvas: Canvas, grid: QRectF, item: Item) -> None:
         box, fill = (
             self._cell(grid, item).adjusted(1, 1, -1, -1),
-            self._color(canvas, self._values[item]),
+            self._color(canvas, self._shaded[item]),
         )
         ink, font = (
             QColor("#10131c" if _is_light(fill) else "#ffffff"),
@@ -164,7 +167,7 @@ class HeatMap(Chart):
         )
         canvas.box(box, fill, 3)
         if item in self._lossy:
-            canvas.hatch(box, mixed(fill, ink, 0.4))
+            canvas.hatch(box, mixed(fill, ink, 0.25))
             margin = max(0, box.width() - text_width(self._label(item), font) - 8) / 2
             canvas.box(box.adjusted(margin, 2, -margin, -2), fill)
         canvas.text(box, self._label(item), CENTER, ink, font)
