@@ -8,14 +8,13 @@ import numpy as np
 import regex
 
 from inspector.analysis.parallel_text import ParallelText, bundled
-from inspector.analysis.samples import Sample
 from inspector.core import utf8
 from inspector.core.incremental import encode_all
-from inspector.core.tokenizer import Tokenizer
+from inspector.core.tokenizer import Tokenizer, TokenizerInfo
 from inspector.core.tokens import CHANGED, KIND_BITS, Integers, Kind, Tokens
+from inspector.core.vocabulary import Vocabulary
 
 LOSSY_FROM = 0.01  # of the characters; one unknown dash does not make a count low
-MAX_SHOWN_CHARACTERS = 2000
 # From the first letter or digit to the last, between spaces. ፡ is the space of Ethiopic.
 _WORD = regex.compile(r"[\p{L}\p{N}](?:[^\s፡-፨]*[\p{L}\p{N}\p{M}])?")
 _UNSPACED = regex.compile(
@@ -138,14 +137,12 @@ def cheapest(costs: Sequence[Mapping[str, LanguageCost]], names: Sequence[str]) 
     return min(sound, key=lambda i: sum(costs[i][name].tokens for name in names), default=None)
 
 
-def passage_samples(tokenizer: Tokenizer, passages: Sequence[str]) -> list[tuple[Sample, int]]:
-    """The tokens of the beginning of each passage, with the count for all of it."""
-    shown = []
-    for passage in passages:
-        tokens, start = encode_all(tokenizer, passage.encode()), passage[:MAX_SHOWN_CHARACTERS]
-        inside = tokens[tokens.ends <= len(start.encode())]
-        shown.append((Sample.of(tokenizer, start, inside), len(tokens)))
-    return shown
+def encode_passages(
+    tokenizer: Tokenizer, passages: Sequence[bytes], with_vocabulary: bool
+) -> tuple[list[Tokens], TokenizerInfo, Vocabulary | None]:
+    """What it takes to show these passages with their tokens."""
+    tokens = [encode_all(tokenizer, passage) for passage in passages]
+    return tokens, tokenizer.info, tokenizer.vocabulary if with_vocabulary else None
 
 
 def _word_spans(text: str) -> Integers | None:

@@ -61,6 +61,13 @@ def cut_numbers(tokenizer: Tokenizer, texts: Sequence[str], at_start: bool = Fal
     return NumberCuts(rule(tokenizer), tuple(cut_number(tokenizer, t, at_start) for t in texts))
 
 
+def cut_document(
+    tokenizers: Sequence[Tokenizer], text: utf8.Text, at_start: bool = False
+) -> list[NumberCuts]:
+    texts = numbers_in(text)
+    return [cut_numbers(tokenizer, texts, at_start) for tokenizer in tokenizers]
+
+
 def cut_number(tokenizer: Tokenizer, text: str, at_start: bool = False) -> CutNumber:
     cut = sample(tokenizer, text, at_start)
     offsets = utf8.character_offsets(text.encode()).tolist()

@@ -129,4 +129,5 @@ def changed_by(rewrites: dict[str, Rewrite], text: str) -> Iterator[tuple[str, s
 
 
 def rewritten(text: bytes, name: str) -> bytes:
-    return TEXT_REWRITES[name](text.decode()).encode()
+    """The text after the rewrite with this name, or as it is if there is none."""
+    return TEXT_REWRITES.get(name, str)(text.decode()).encode()

@@ -4,7 +4,9 @@ Some tokenizers put a space before a text, or strip one. That would make "7" two
 the sample is encoded after a lead-in with which it does not merge.
 """
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 from inspector.core import utf8
@@ -15,6 +17,7 @@ from inspector.core.tokenizer import Tokenizer
 from inspector.core.tokens import Token, Tokens, Totals
 from inspector.core.vocabulary import describe
 
+T = TypeVar("T")
 MAX_SAMPLE_CHARACTERS = 200
 SAMPLE_HEADER = ("text", "count", "pieces", "ids", "lossy")
 _LEAD_INS = (b"|", b"#", b"x;", b"x!", b"x ", b"x\n")
@@ -57,6 +60,10 @@ def sample(tokenizer: Tokenizer, text: str, at_start: bool = False) -> Sample:
             f"{MAX_SAMPLE_CHARACTERS}; Compare and `encode` take longer texts"
         )
     return Sample.of(tokenizer, text, encode_placed(tokenizer, typed_text(text), at_start))
+
+
+def for_each(tokenizers: Sequence[Tokenizer], analysis: Callable[..., T], *args: object) -> list[T]:
+    return [analysis(tokenizer, *args) for tokenizer in tokenizers]
 
 
 def encode_placed(

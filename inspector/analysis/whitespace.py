@@ -9,7 +9,7 @@ import numpy as np
 import regex
 
 from inspector.analysis.rewrites import TEXT_REWRITES, WORD_REWRITES, changed_by
-from inspector.analysis.samples import Sample, sample
+from inspector.analysis.samples import Sample, encode_placed, sample
 from inspector.core import utf8
 from inspector.core.errors import InspectorError
 from inspector.core.incremental import encode_blocks
@@ -50,17 +50,13 @@ class Letters:
 
 @dataclass(frozen=True)
 class Join:
-    apart: tuple[Sample, ...]
+    apart: Sample  # the tokens of each piece, laid end to end over the joined text
     together: Sample
     seams: tuple[int, ...]  # in bytes of the joined text
 
     @property
-    def apart_count(self) -> int:
-        return sum(len(part.tokens) for part in self.apart)
-
-    @property
     def same(self) -> bool:
-        apart = [(token.id, token.data) for part in self.apart for token in part.tokens]
+        apart = [(token.id, token.data) for token in self.apart.tokens]
         return apart == [(token.id, token.data) for token in self.together.tokens]
 
 
@@ -99,11 +95,15 @@ def blank_tokens(tokenizer: Tokenizer, text: bytes, match_special: bool = True) 
     return sum(_count_blank(batch, text) for batch in batches), len(blocks)
 
 
+def run_text(name: str, length: int) -> bytes:
+    return b"the" + RUNS[name] * length + b"end"
+
+
 def runs(tokenizer: Tokenizer) -> Runs:
     """The tokens of white space alone that a run between two words takes."""
     counts, lost = {}, []
-    for name, character in RUNS.items():
-        texts = [b"the" + character * length + b"end" for length in range(1, LONGEST_RUN + 1)]
+    for name in RUNS:
+        texts = [run_text(name, length) for length in range(1, LONGEST_RUN + 1)]
         encoded = [tokenizer.encode(text) for text in texts]
         counts[name] = tuple(map(_count_blank, encoded, texts))
         if all(np.array_equal(tokens.ids, encoded[0].ids) for tokens in encoded):
@@ -138,8 +138,11 @@ def letter_spans(word: str, letter: str) -> list[tuple[int, int]]:
 
 def join(tokenizer: Tokenizer, pieces: Sequence[str], at_start: bool = False) -> Join:
     together = sample(tokenizer, "".join(pieces), at_start)
-    seams = accumulate(len(piece.encode()) for piece in pieces[:-1])
-    return Join(tuple(sample(tokenizer, p, at_start) for p in pieces), together, tuple(seams))
+    data = [piece.encode() for piece in pieces]
+    starts = [0, *accumulate(map(len, data[:-1]))]
+    parts = (encode_placed(tokenizer, piece, at_start) for piece in data)
+    apart = Tokens.join([part.shifted(at) for part, at in zip(parts, starts, strict=False)])
+    return Join(Sample.of(tokenizer, together.text, apart), together, tuple(starts[1:]))
 
 
 def _folded(letter: str) -> str:

@@ -109,7 +109,7 @@ def test_the_letters_in_strawberry():
 
 def test_a_join(openai_cache):
     joined = whitespace.join(tokenizer("o200k_base"), ["first ", "token"])
-    assert (joined.apart_count, len(joined.together.tokens)) == (3, 2)
+    assert (len(joined.apart.tokens), len(joined.together.tokens)) == (3, 2)
     assert (joined.seams, joined.same) == ((6,), False)
     assert whitespace.join(tokenizer("o200k_base"), ["first", " token"]).same
 

@@ -63,9 +63,12 @@ class Canvas:
     height: float
     colors: Colors
     exposed: QRectF  # what lies outside need not be drawn
+    scrolled: float = 0  # how much of the top is out of sight; headers stay below that
 
     def series_color(self, index: int) -> QColor:
-        return self.colors.tokenizers[index % len(self.colors.tokenizers)]
+        """Past the theme's colours come the same ones, paler."""
+        lap, place = divmod(index, len(self.colors.tokenizers))
+        return mixed(self.colors.tokenizers[place], self.colors.card, 0.55 * (lap % 2))
 
     def text(
         self,

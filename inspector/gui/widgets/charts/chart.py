@@ -11,6 +11,7 @@ from inspector.gui.theme import colors
 from inspector.gui.widgets.charts.canvas import Canvas
 
 Item = tuple[int, int]
+HEADER = (-2, -2)  # the key of a header's box, which covers the items that scroll under it
 _ARROWS: dict[int, Item] = {
     Qt.Key.Key_Up: (-1, 0),
     Qt.Key.Key_Down: (1, 0),
@@ -33,6 +34,7 @@ class Chart(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.selected: Item | None = None
         self._hovered: Item | None = None
+        self._pressed: Item | None = None
         self._boxes: dict[Item, QRectF] = {}
 
     def draw(self, canvas: Canvas) -> dict[Item, QRectF]:
@@ -64,7 +66,7 @@ class Chart(QWidget):
         self.update()
 
     def data_changed(self) -> None:
-        self._boxes, self._hovered = {}, None
+        self._boxes, self._hovered, self._pressed = {}, None, None
         self._fit()
         self.update()
 
@@ -73,38 +75,44 @@ class Chart(QWidget):
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
-            item = self.item_at(QPointF(event.pos()))
+            item = self._under(QPointF(event.pos()))
             QToolTip.showText(event.globalPos(), self._tooltip(item) if item else "", self)
             return True
         if event.type() == QEvent.Type.Resize:
             self._fit()
+        if event.type() == QEvent.Type.Move and HEADER in self._boxes:
+            self.update()
         return super().event(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            canvas = Canvas(painter, self.width(), self.height(), colors(), QRectF(event.rect()))
+            exposed, scrolled = QRectF(event.rect()), self.visibleRegion().boundingRect().top()
+            canvas = Canvas(painter, self.width(), self.height(), colors(), exposed, scrolled)
             self._boxes = self.draw(canvas)
+            if header := self._boxes.get(HEADER):
+                painter.setClipRect(QRectF(0, header.bottom(), self.width(), self.height()))
             chosen = colors().accent if self.hasFocus() else colors().text
             for item, color in ((self._hovered, colors().faint), (self.selected, chosen)):
                 if item and (box := self.box_of(item)):
                     canvas.outline(box, color)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._hover(self.item_at(event.position()))
+        self._hover(self._under(event.position()))
 
     def leaveEvent(self, event: QEvent) -> None:
         self._hover(None)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        item = self.item_at(event.position())
+        item = self._pressed = self._under(event.position())
         if item and event.button() == Qt.MouseButton.LeftButton:
             self.select(item)
             self.clicked.emit(*item)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if item := self.item_at(event.position()):
-            self.activated.emit(*item)
+        # The first click may have opened a panel, and so moved the items.
+        if self._pressed and self._pressed == self.selected:
+            self.activated.emit(*self._pressed)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         by_tab = event.reason() in (
@@ -137,7 +145,11 @@ class Chart(QWidget):
             area = area.parentWidget()
         if isinstance(area, QScrollArea) and (content := area.widget()):
             middle = self.mapTo(content, box.center().toPoint())
-            area.ensureVisible(middle.x(), middle.y())
+            area.ensureVisible(middle.x(), middle.y(), 50, 90)
+
+    def _under(self, point: QPointF) -> Item | None:
+        header = self._boxes.get(HEADER)
+        return None if header and point.y() <= header.bottom() else self.item_at(point)
 
     def _hover(self, item: Item | None) -> None:
         if item != self._hovered:

@@ -21,7 +21,7 @@ from inspector.gui.widgets.charts.canvas import (
     mixed,
     text_width,
 )
-from inspector.gui.widgets.charts.chart import Chart, Item
+from inspector.gui.widgets.charts.chart import HEADER, Chart, Item
 
 _ROW = 22
 _HEADER = 26
@@ -73,7 +73,9 @@ class HeatMap(Chart):
         self._format, self._describe, self._lossy, self._bold = value_format, describe, lossy, bold
         self._dense, self._classes, self._ordered = dense, classes, ordered
         self._shaded = self._values.copy()
-        for item in lossy:  # its value misleads, so it gets no colour and does not stretch the scale
+        for (
+            item
+        ) in lossy:  # its value misleads, so it gets no colour and does not stretch the scale
             self._shaded[item] = math.nan
         known = self._shaded[np.isfinite(self._shaded)]
         known = known[known > 0] if log else known
@@ -109,8 +111,8 @@ class HeatMap(Chart):
         return item if item and self.box_of(item) else None
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        item, grid = self._place(event.position()), self._boxes.get(_GRID)
-        if item and grid and grid.top() - _HEADER <= event.position().y() < grid.top():
+        item, header = self._place(event.position()), self._boxes.get(HEADER)
+        if item and header and header.contains(event.position()):
             self.header_clicked.emit(min(max(item[1], -1), len(self._columns) - 1))
         else:
             super().mousePressEvent(event)
@@ -123,9 +125,9 @@ class HeatMap(Chart):
         grid = QRectF(left, top, canvas.width - left - 1, height)
         if self._dense:
             self._draw_dense(canvas, grid)
-        else:
-            self._draw_table(canvas, grid)
-        return {_GRID: grid}
+            return {_GRID: grid}
+        self._draw_rows(canvas, grid)
+        return {_GRID: grid, HEADER: self._draw_header(canvas, grid)}
 
     def _draw_dense(self, canvas: Canvas, grid: QRectF) -> None:
         distinct, places = np.unique(self._shaded, return_inverse=True)
@@ -143,12 +145,19 @@ class HeatMap(Chart):
                 x = self._cell(grid, (0, column)).left()
                 canvas.text(QRectF(x, grid.top() - LINE, canvas.width - x, LINE), name)
 
-    def _draw_table(self, canvas: Canvas, grid: QRectF) -> None:
-        ink, heavy, header = canvas.colors.text, ui_font(12, bold=True), grid.top() - _HEADER
+    def _draw_header(self, canvas: Canvas, grid: QRectF) -> QRectF:
+        ink, heavy = canvas.colors.text, ui_font(12, bold=True)
+        header = max(grid.top() - _HEADER, canvas.scrolled)
+        band = QRectF(0, header, canvas.width, _HEADER)
+        canvas.painter.fillRect(band, canvas.colors.card)
         canvas.text(QRectF(0, header, grid.left() - 8, _HEADER), self._corner, RIGHT, ink, heavy)
         for column, name in enumerate(self._columns):
             box = self._cell(grid, (0, column))
             canvas.text(QRectF(box.left(), header, box.width(), _HEADER), name, CENTER, ink, heavy)
+        return band
+
+    def _draw_rows(self, canvas: Canvas, grid: QRectF) -> None:
+        ink = canvas.colors.text
         for row, name in enumerate(self._rows):
             band = QRectF(0, grid.top() + row * _ROW, canvas.width, _ROW)
             if band.intersects(canvas.exposed):

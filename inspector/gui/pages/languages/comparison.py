@@ -1,0 +1,123 @@
+"""One measure of some languages against some tokenizers, sorted and put into words."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from inspector.analysis.languages import MEASURES, LanguageCost, cheapest
+from inspector.core.spec import TokenizerSpec
+from inspector.core.visible import counted
+from inspector.gui.lane import Lane
+from inspector.gui.pages.study.section import listed
+from inspector.gui.widgets.charts import BarChart, Bars, HeatMap
+
+_NAMED_LANGUAGES = 4
+_SHARES = ("whole_word_share", "unknown_share")
+
+
+@dataclass(frozen=True)
+class Column:
+    spec: TokenizerSpec
+    label: str
+    color: int
+    lane: Lane | None  # None for a bundled tokenizer that is not loaded
+
+
+@dataclass(frozen=True)
+class Comparison:
+    columns: Sequence[Column]
+    costs: Sequence[dict[str, LanguageCost]]  # one for each column
+    names: list[str]
+    baseline: str
+    key: str  # of the measure
+
+    @property
+    def title(self) -> str:
+        return MEASURES[self.key].title + f" over {self.baseline}" * (self.key == "premium")
+
+    def value(self, name: str, column: int) -> float | None:
+        costs = self.costs[column]
+        return MEASURES[self.key].of(costs[name], costs[self.baseline])
+
+    def sort(self, column: int, descending: bool) -> None:
+        """By a tokenizer's values, or by name for -1. Languages without a value go last."""
+        self.names.sort(key=str.casefold, reverse=descending and column < 0)
+        if column >= 0:
+            values = {name: self.value(name, column) for name in self.names}
+            sign = -1 if descending else 1
+            self.names.sort(key=lambda name: (values[name] is None, sign * (values[name] or 0)))
+
+    def verdict(self) -> str:
+        few = len(self.names) <= _NAMED_LANGUAGES
+        subject = listed(self.names) if few else f"these {len(self.names)} languages"
+        best = cheapest(self.costs, self.names)
+        if best is None:
+            return f"Every tokenizer here loses some of the text in {subject}."
+        costs = self.costs[best]
+        tokens = sum(costs[name].tokens for name in self.names)
+        premium = tokens / len(self.names) / max(costs[self.baseline].tokens, 1)
+        winner, average = self.columns[best].label, "on average " * (len(self.names) > 1)
+        if any(cost[name].lossy for cost in self.costs for name in self.names):
+            winner = f"Of the tokenizers that lose no text, {winner}"
+        return (
+            f"{winner} needs the fewest tokens for {subject}: "
+            f"{average}{premium:.2f} times its count for {self.baseline}."
+        )
+
+    def describe(self, row: int, column: int) -> str:
+        name, costs = self.names[row], self.costs[column]
+        cost = costs[name]
+        lines = [f"{name} in {self.columns[column].label}"]
+        for measure in MEASURES.values():
+            value = measure.of(cost, costs[self.baseline])
+            shown = "none" if value is None else measure.template.format(value)
+            lines.append(f"{measure.title}: {shown}")
+        lines += ["This script has no spaces between words."] * (cost.words is None)
+        if cost.lost_share:
+            lost = f"{cost.lost_share:.1%} of the characters are unknown or dropped"
+            lines.append(lost + (", so the count is too low." if cost.lossy else "."))
+        if cost.unknown:
+            lines.append(counted(cost.unknown, "unknown token"))
+        return "\n".join(lines)
+
+    def fill_map(self, chart: HeatMap, sorted_by: int, descending: bool) -> None:
+        measure, columns = MEASURES[self.key], range(len(self.columns))
+        headers = ["Language", *(column.label for column in self.columns)]
+        headers[sorted_by + 1] += " ↓" if descending else " ↑"
+        values = [[self.value(name, column) for column in columns] for name in self.names]
+        best = ((row, cheapest(self.costs, [name])) for row, name in enumerate(self.names))
+        chart.set_data(
+            self.names,
+            headers[1:],
+            [[math.nan if value is None else value for value in row] for row in values],
+            value_format=measure.template.format,
+            describe=self.describe,
+            lossy={
+                (row, column)
+                for row, name in enumerate(self.names)
+                for column in columns
+                if self.costs[column][name].lossy and self.key != "unknown_share"
+            },
+            bold={(row, column) for row, column in best if column is not None},
+            corner=headers[0],
+            log=self.key not in _SHARES,
+            reverse=measure.more_is_better,
+        )
+
+    def fill_bars(self, chart: BarChart) -> None:
+        series = [
+            Bars(
+                column.label,
+                [self.value(name, number) for name in self.names],
+                column.color,
+                [self.costs[number][name].lossy for name in self.names],
+            )
+            for number, column in enumerate(self.columns)
+        ]
+        chart.set_data(
+            self.names,
+            series,
+            title=self.title,
+            value_format=MEASURES[self.key].template.format,
+            reference=1 if self.key == "premium" else None,
+        )

@@ -1,0 +1,13 @@
+"""The Numbers page: how numbers and dates are cut."""
+
+from inspector.gui.pages.numbers.cuts import CutsSection, SpellingsSection
+from inspector.gui.pages.numbers.integers import IntegersSection
+from inspector.gui.pages.numbers.sums import SumsSection
+from inspector.gui.pages.study.page import StudyPage
+from inspector.gui.session import Session
+
+
+class NumbersPage(StudyPage):
+    def __init__(self, session: Session) -> None:
+        kinds = (CutsSection, SpellingsSection, SumsSection, IntegersSection)
+        super().__init__(session, "Numbers", [kind(session) for kind in kinds])

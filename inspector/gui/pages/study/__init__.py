@@ -1,0 +1,1 @@
+"""What the Numbers, Whitespace and Languages pages are built from."""

@@ -1,0 +1,105 @@
+"""A page of sections, with the switch for the start of a text, Open in Compare and Export."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QStackedWidget
+
+from inspector.core.errors import InspectorError
+from inspector.gui.pages.base import Page
+from inspector.gui.pages.study.section import Section
+from inspector.gui.session import Session
+from inspector.gui.widgets import dialogs
+from inspector.gui.widgets.basics import STRETCH, button, column, menu_button, row, toggle
+from inspector.gui.widgets.charts import figure_bytes
+from inspector.gui.widgets.segmented import Segmented
+
+_FIGURES = {".png": "Figure as PNG…", ".svg": "Figure as SVG…", ".pdf": "Figure as PDF…"}
+_START_TIP = (
+    "Measure as at the very start of a text, where some tokenizers add a space. "
+    "Otherwise all is measured as it stands in the middle of one."
+)
+
+
+class StudyPage(Page):
+    def __init__(self, session: Session, name: str, sections: Sequence[Section]) -> None:
+        super().__init__(session)
+        self._name = name
+        self.sections = {section.title: section for section in sections}
+        self.tabs = Segmented(f"{name} views", {title: title for title in self.sections})
+        self._start = toggle("At the start of a text", self._outdate, _START_TIP)
+        self._open = button("Open in Compare", lambda: self.section.open_selected())
+        self._open.setToolTip("Opens the selected cell. So does a double click.")
+        self._export, self.export_menu = menu_button("Export")
+        self.export_menu.addAction("Table as CSV…", self._export_table)
+        for suffix, words in _FIGURES.items():
+            self.export_menu.addAction(words, partial(self._export_figure, suffix))
+        self._stack = QStackedWidget()
+        for section in sections:
+            self._stack.addWidget(section)
+            section.changed.connect(self.invalidate)
+            section.updated.connect(self._show_tools)
+        tools = row(self.tabs, STRETCH, self._start, self._open, self._export)
+        self.setLayout(column(tools, (self._stack, 1)))
+        self.tabs.changed.connect(self._switch)
+        session.lanes_changed.connect(self._outdate)
+        session.settings_changed.connect(self._outdate)
+        self._show_tools()
+
+    @property
+    def section(self) -> Section:
+        return self.sections[self.tabs.value]
+
+    def refresh(self) -> None:
+        section = self.section
+        if not section.stale:
+            return
+        section.stale, section.at_start = False, self._start.isChecked()
+        try:
+            if not self.session.ready_lanes:
+                raise InspectorError("No tokenizer has loaded yet.")
+            section.refresh()
+        except InspectorError as error:
+            section.fail(error)
+
+    def save_state(self) -> dict[str, Any]:
+        sections = {title: section.save_state() for title, section in self.sections.items()}
+        return {"view": self.tabs.value, "at_start": self._start.isChecked(), **sections}
+
+    def restore_state(self, state: dict[str, Any]) -> None:
+        self.tabs.set_value(str(state.get("view")))
+        self._start.setChecked(state.get("at_start") is True)
+        for title, section in self.sections.items():
+            if isinstance(state.get(title), dict):
+                section.restore_state(state[title])
+
+    def _outdate(self, *_: object) -> None:
+        for section in self.sections.values():
+            section.stale = True
+        self.invalidate()
+
+    def _switch(self) -> None:
+        self._stack.setCurrentWidget(self.section)
+        self.session.set_pick(None)
+        self._show_tools()
+        self.invalidate()
+
+    def _show_tools(self) -> None:
+        self._start.setVisible(self.section.uses_place)
+        self._open.setEnabled(self.section.can_open())
+        self._export.setEnabled(self.section.has_result)
+
+    @property
+    def _file_name(self) -> str:
+        return re.sub(r"\W+", "-", f"{self._name} {self.section.title}".replace(",", "")).lower()
+
+    def _export_table(self) -> None:
+        header, rows = self.section.table()
+        dialogs.export_csv(self.session, self, self._file_name, header, list(rows))
+
+    def _export_figure(self, suffix: str) -> None:
+        title, charts = self.section.figure()
+        data = figure_bytes(charts, suffix, title, self.section.caption())
+        dialogs.export(self.session, self, self._file_name + suffix, lambda: data)

@@ -1,0 +1,192 @@
+"""One tab of a page: its inputs, an answer in words, and the charts that show it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QSlider, QWidget
+
+from inspector.core.errors import InspectorError
+from inspector.core.tokens import Token
+from inspector.core.visible import printable, visible
+from inspector.gui import theme
+from inspector.gui.jobs import Job
+from inspector.gui.lane import Lane
+from inspector.gui.pages.study.grid import Heading
+from inspector.gui.pages.study.token_grid import TokenGrid
+from inspector.gui.session import Pick, Session
+from inspector.gui.widgets.basics import Item, card, column, label
+from inspector.gui.widgets.charts import Chart
+from inspector.gui.widgets.feedback import Notice
+from inspector.gui.widgets.segmented import Segmented
+from inspector.storage.tables import Row
+
+Table = tuple[Sequence[str], Iterable[Row]]
+Input = QLineEdit | QAbstractButton | QComboBox | QSlider | Segmented
+_TITLE_CHARACTERS = 24
+
+
+def text_field(name: str, text: str = "", hint: str = "") -> QLineEdit:
+    field = QLineEdit(text, placeholderText=hint)
+    field.setFont(theme.mono_font())
+    field.setAccessibleName(name)
+    return field
+
+
+def lane_headings(lanes: Sequence[Lane], notes: Iterable[str] | None = None) -> list[Heading]:
+    pairs = zip(lanes, notes or [""] * len(lanes), strict=True)
+    return [Heading(lane.label, note, lane.color_index) for lane, note in pairs]
+
+
+def listed(names: Sequence[str]) -> str:
+    """`A, B and C`."""
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+class Section(QWidget):
+    title = ""  # on its tab
+    uses_place = True  # whether the start of a text differs from its middle here
+
+    changed = Signal()  # an input
+    updated = Signal()  # the result or the selected cell
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.at_start = False
+        self.stale = True
+        self.lanes: list[Lane] = []  # those of the result that is shown
+        self.has_result = False
+        self.answer = label(wrap=True)
+        self.answer.setAccessibleName("Answer")
+        self.notice = Notice()
+        self._inputs: list[Input] = []
+        self._asked: list[Lane] = []
+        self._job = Job(session, self, self._receive, self.fail)
+
+    def refresh(self) -> None:
+        """Start measuring the inputs as they are now. May raise an InspectorError."""
+        raise NotImplementedError
+
+    def show_result(self, result: Any) -> None:
+        raise NotImplementedError
+
+    def table(self) -> Table:
+        raise NotImplementedError
+
+    def figure(self) -> tuple[str, Sequence[tuple[str, Chart]]]:
+        """A title, and the charts with their headings."""
+        raise NotImplementedError
+
+    def caption(self) -> str:
+        place = "at the start" if self.at_start else "in the middle"
+        return self.answer.text() + f" Measured {place} of a text." * self.uses_place
+
+    def selected_text(self) -> str | None:
+        """What "Open in Compare" opens."""
+        return None
+
+    def can_open(self) -> bool:
+        return self.has_result and self.selected_text() is not None
+
+    def open_selected(self, *_: object) -> None:
+        if (text := self.selected_text()) is not None:
+            title = visible(text[:_TITLE_CHARACTERS]) + "…" * (len(text) > _TITLE_CHARACTERS)
+            self.session.open_text(title, text.encode())
+
+    def lay_out(self, controls: Sequence[Item], body: QWidget) -> None:
+        self._body = body
+        policy = body.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        body.setSizePolicy(policy)
+        self.setLayout(column(card(*controls, self.notice, self.answer, (body, 1), spacing=10)))
+
+    def watch(self, *inputs: Input) -> None:
+        """These refresh the section, and are back after a restart under their accessible names."""
+        self._inputs += inputs
+        for widget in inputs:
+            _access(widget)[2].connect(self.invalidate)
+
+    def follow_document(self) -> None:
+        self.session.edited.connect(self.invalidate)
+        self.session.current_changed.connect(self.invalidate)
+
+    def invalidate(self, *_: object) -> None:
+        self.stale = True
+        self.changed.emit()
+
+    def link(self, chart: Chart) -> None:
+        chart.clicked.connect(self.updated)
+        chart.activated.connect(self.open_selected)
+
+    def measure(self, analysis: Callable[..., object], *args: object) -> None:
+        """Calls `analysis(tokenizers, *args)` in a job, and then `show_result`."""
+        self._asked = self.session.ready_lanes
+        self._job.run(analysis, [lane.spec for lane in self._asked], *args)
+
+    def say(self, answer: str) -> None:
+        """Marks the result as shown."""
+        self.answer.setText(printable(answer))
+        self._reveal(True)
+        self.notice.say("")
+
+    def fail(self, error: InspectorError) -> None:
+        """An older result would pass for the answer to this input, so it goes."""
+        self._asked = []
+        self._reveal(False)
+        self.notice.say(str(error), "warn")
+
+    def save_state(self) -> dict[str, Any]:
+        return {widget.accessibleName(): _access(widget)[0] for widget in self._inputs}
+
+    def restore_state(self, state: dict[str, Any]) -> None:
+        for widget in self._inputs:
+            now, set_value, _ = _access(widget)
+            if type(value := state.get(widget.accessibleName())) is type(now):
+                set_value(value)
+
+    def _receive(self, result: object) -> None:
+        if self._asked and not self.stale:
+            self.lanes = self._asked
+            self.show_result(result)
+
+    def _reveal(self, shown: bool) -> None:
+        self.has_result = shown
+        self.answer.setVisible(shown)
+        self._body.setVisible(shown)
+        self.updated.emit()
+
+
+class GridSection(Section):
+    """A section whose result is one grid of tokens."""
+
+    lanes_in_rows = False
+
+    def __init__(self, session: Session, grid: TokenGrid) -> None:
+        super().__init__(session)
+        self.grid = grid
+        self.link(grid)
+        grid.token_clicked.connect(self._pick)
+
+    def selected_text(self) -> str | None:
+        cell = self.grid.selected_cell
+        return cell.sample.text if cell else None
+
+    def _pick(self, row: int, column: int, token: Token) -> None:
+        lane, cell = self.lanes[row if self.lanes_in_rows else column], self.grid.selected_cell
+        if cell and lane in self.session.lanes:
+            text, count = cell.sample.text.encode(), len(cell.sample.tokens)
+            self.session.set_pick(Pick(lane, token, text, count))
+
+
+def _access(widget: Input) -> tuple[object, Callable[[Any], object], Any]:
+    """An input's value, how to set it, and the signal that it has changed."""
+    if isinstance(widget, QLineEdit):
+        return widget.text(), widget.setText, widget.textChanged
+    if isinstance(widget, QAbstractButton):
+        return widget.isChecked(), widget.setChecked, widget.toggled
+    if isinstance(widget, QComboBox):
+        return widget.currentText(), widget.setCurrentText, widget.currentIndexChanged
+    if isinstance(widget, QSlider):
+        return widget.value(), widget.setValue, widget.valueChanged
+    return widget.value, widget.set_value, widget.changed

@@ -1,0 +1,106 @@
+"""The letters that hide inside a word's tokens, in type for a lecture hall."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QComboBox, QSlider
+
+from inspector.analysis import whitespace
+from inspector.analysis.samples import for_each
+from inspector.core.errors import InspectorError
+from inspector.core.visible import visible
+from inspector.gui.pages.study.grid import Heading
+from inspector.gui.pages.study.section import GridSection, Table, lane_headings, text_field
+from inspector.gui.pages.study.token_grid import Cell, TokenGrid
+from inspector.gui.session import Session
+from inspector.gui.widgets.basics import label, row, scrolling
+from inspector.gui.widgets.charts import Chart
+
+
+class _WideGrid(TokenGrid):
+    def figure_size(self) -> QSize:
+        """As on screen, since the size of type was chosen for that width."""
+        return QSize(self.width(), round(self.needed_height(self.width())))
+
+
+class LettersSection(GridSection):
+    title = "Letters"
+    lanes_in_rows = True
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, _WideGrid("Letters inside tokens"))
+        self._word = text_field("Word to search", "strawberry")
+        self._letter = QComboBox(minimumContentsLength=3)
+        self._letter.setAccessibleName("Letter")
+        self._wanted = "r"  # stays while the word is retyped without it
+        self._letter.currentIndexChanged.connect(self._choose_letter)
+        self._size = QSlider(Qt.Orientation.Horizontal)
+        self._size.setRange(14, 120)
+        self._size.setValue(40)
+        self._size.setAccessibleName("Size of type")
+        self._size.setFixedWidth(150)
+        self._found: list[whitespace.Letters] = []
+        self.watch(self._word, self._size)
+        controls = row(
+            label("Word"), (self._word, 1), label("Letter"), self._letter, label("Size"), self._size
+        )
+        self.lay_out([controls], scrolling(self.grid, "Letters"))
+
+    def refresh(self) -> None:
+        word = self._word.text()
+        letters = whitespace.letters_of(word[: whitespace.MAX_WORD_CHARACTERS])
+        if not letters:
+            raise InspectorError("Type a word.")
+        commonest = max(letters, key=lambda letter: len(whitespace.letter_spans(word, letter)))
+        letter = self._wanted if self._wanted in letters else commonest
+        self._letter.blockSignals(True)
+        self._letter.clear()
+        for each in letters:
+            self._letter.addItem(visible(each), each)
+        self._letter.setCurrentIndex(letters.index(letter))
+        self._letter.blockSignals(False)
+        self.measure(for_each, whitespace.letters, word, letter, self.at_start)
+
+    def show_result(self, result: list[whitespace.Letters]) -> None:
+        self._found, letter = result, self._letter.currentData()
+        pixels = self._size.value() * self.session.text_pixels // 13
+        cells = [
+            [
+                Cell(
+                    each.word,
+                    pixels,
+                    [f"{n} {visible(letter)}" for n in each.hidden],
+                    letter=letter,
+                ),
+                Cell(each.spelled, max(pixels * 3 // 5, 13), letter=letter),
+            ]
+            for each in result
+        ]
+        self.grid.set_cells(
+            lane_headings(self.lanes), [Heading("The word"), Heading("Spelled out")], cells
+        )
+        word = result[0].word.text
+        times = len(whitespace.letter_spans(word, letter))
+        often = {1: "once", 2: "twice"}.get(times, f"{times} times")
+        self.answer.setStyleSheet(f"font-size: {min(max(pixels // 2, 13), 28)}px")
+        self.say(
+            f"“{visible(letter)}” is in “{word.strip()}” {often}. "
+            "A model gets one ID for each token, not its letters."
+        )
+
+    def table(self) -> Table:
+        rows = [
+            [lane.name, token.piece, token.id, self._letter.currentData(), hidden]
+            for lane, each in zip(self.lanes, self._found, strict=True)
+            for token, hidden in zip(each.word.tokens, each.hidden, strict=True)
+        ]
+        return ["tokenizer", "piece", "id", "letter", "times"], rows
+
+    def figure(self) -> tuple[str, Sequence[tuple[str, Chart]]]:
+        return f"The letter {self._letter.currentText()} in “{self._word.text()}”", [
+            ("", self.grid)
+        ]
+
+    def _choose_letter(self) -> None:
+        self._wanted = self._letter.currentData()
+        self.invalidate()
