@@ -1,0 +1,29 @@
+"""Starts the app as main.py does, and prints a line once all panes are filled and painted."""
+
+import sys
+import threading
+import time
+
+from inspector.__main__ import main
+
+
+def watch():
+    # Importing Qt here would change the order of the start-up that is being measured.
+    while True:
+        time.sleep(0.01)
+        application = getattr(sys.modules.get("inspector.gui.application"), "Application", None)
+        window = getattr(application and application.instance(), "window", None)
+        if window and all(lane.complete for lane in window.session.lanes):
+            break
+
+    def finish():
+        window.repaint()
+        print("filled", flush=True)
+        window.close()
+
+    window.session.dispatcher.post(finish)
+
+
+if __name__ == "__main__":
+    threading.Thread(target=watch, daemon=True).start()
+    main()

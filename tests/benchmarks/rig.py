@@ -1,0 +1,85 @@
+"""The real window, with a stopwatch that stops when the panes have been painted."""
+
+import os
+import tempfile
+import time
+from contextlib import contextmanager
+
+from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer
+from PySide6.QtGui import QKeyEvent
+
+from inspector.core.spec import TokenizerSpec
+from inspector.gui.application import Application
+from inspector.gui.launch import starting_state
+from inspector.storage.state_store import StateStore
+
+
+class Rig:
+    def __init__(self, window):
+        self.window, self.session, self.compare = window, window.session, window.compare
+        self.views = [pane.view for pane in self.compare.grid.panes]
+        self._unpainted = set()
+        for view in self.views:
+            view.painted.connect(lambda view=view: self._painted(view))
+
+    def _painted(self, view):
+        if view.track.current:
+            self._unpainted.discard(view)
+
+    def run_until(self, condition):
+        while not condition():
+            Application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+
+    def rest(self, seconds):
+        loop = QEventLoop()
+        QTimer.singleShot(round(seconds * 1000), loop.quit)
+        loop.exec()
+
+    def settle(self):
+        self.run_until(lambda: all(lane.settled for lane in self.session.lanes))
+        self.rest(0.1)
+
+    def until_painted(self, act):
+        """Milliseconds from the act until every pane has been painted with current tokens."""
+        self._unpainted = set(self.views)
+        start = time.perf_counter()
+        act()
+        self.run_until(lambda: not self._unpainted)
+        Application.processEvents()  # the counts, if their repaint came separately
+        return (time.perf_counter() - start) * 1000
+
+    def press(self, character):
+        event = QKeyEvent(QEvent.Type.KeyPress, 0, Qt.KeyboardModifier.NoModifier, character)
+        return self.until_painted(lambda: Application.sendEvent(self.compare.tabs.editor, event))
+
+    def open(self, path):
+        self.window.opener.open_paths([path], dropped=True)
+        self.run_until(lambda: self.session.current.path == path)
+
+    @contextmanager
+    def stalls(self):
+        """Collects the milliseconds between the ticks of a 5 ms timer."""
+        gaps, last = [], [time.perf_counter()]
+
+        def tick():
+            now = time.perf_counter()
+            gaps.append((now - last[0]) * 1000)
+            last[0] = now
+
+        timer = QTimer(interval=5)
+        timer.timeout.connect(tick)
+        timer.start()
+        yield gaps
+        timer.stop()
+
+
+@contextmanager
+def open_window(folder, *names):
+    os.environ["INSPECTOR_HOME"] = tempfile.mkdtemp(dir=folder)
+    app, store = Application.instance() or Application(), StateStore()
+    rig = Rig(app.open_window(store, starting_state(store, list(map(TokenizerSpec, names))), ()))
+    rig.settle()
+    yield rig
+    rig.window.close()
+    rig.window.deleteLater()
+    app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
