@@ -6,6 +6,7 @@ import multiprocessing
 import os
 import signal
 import sys
+from pathlib import Path
 from typing import Any
 
 from inspector.core.errors import InspectorError
@@ -85,7 +86,7 @@ def _serve(pipe: Any) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     _limit_memory()
-    with contextlib.suppress(EOFError, OSError), open(os.devnull, "w") as nowhere:  # noqa: PTH123
+    with contextlib.suppress(EOFError, OSError), Path(os.devnull).open("w") as nowhere:
         pipe.send(None)
         while True:
             source, variables, seconds = pipe.recv()
@@ -102,9 +103,9 @@ def _limit_memory() -> None:
     if sys.platform == "linux":
         import resource
 
-        with open("/proc/self/statm") as sizes:  # noqa: PTH123
-            limit = int(sizes.read().split()[0]) * resource.getpagesize() + _MAX_MEMORY_BYTES
-        with contextlib.suppress(ValueError):  # a lower limit is already in force
+        with contextlib.suppress(OSError, ValueError):  # a lower limit may be in force
+            pages = int(Path("/proc/self/statm").read_text().split()[0])
+            limit = pages * resource.getpagesize() + _MAX_MEMORY_BYTES
             resource.setrlimit(resource.RLIMIT_AS, (limit, limit))
 
 

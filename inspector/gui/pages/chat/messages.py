@@ -1,0 +1,120 @@
+"""The messages of a conversation, each with its role, to edit."""
+
+import json
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from inspector.analysis.chat.conversations import Conversation, Message
+from inspector.core.visible import counted, printable
+from inspector.gui.widgets import basics
+from inspector.gui.widgets.basics import STRETCH, ElidedLabel, button, column, label, row
+from inspector.gui.widgets.text_box import CHANGED_BY_QT, TextBox
+
+_ROLES = ("system", "user", "assistant", "tool")
+_MAX_ROWS = 60
+_MAX_CHARACTERS = 20_000
+_MAX_LINES = 8
+
+
+class _RoleChooser(QComboBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling through the messages must not change them
+
+
+class _MessageRow(QWidget):
+    changed = Signal(str, str)  # the key and its new value
+
+    def __init__(self, number: int, message: Message) -> None:
+        super().__init__()
+        role = _RoleChooser()
+        role.setAccessibleName(f"Role of message {number}")
+        for name in dict.fromkeys([*_ROLES, message["role"]]):
+            role.addItem(printable(name[:20]), name)
+        role.setCurrentIndex(role.findData(message["role"]))
+        role.currentIndexChanged.connect(lambda: self.changed.emit("role", role.currentData()))
+
+        content = message.get("content") or ""
+        text = content if isinstance(content, str) else json.dumps(content, ensure_ascii=False)
+        fits = text is content and len(text) <= _MAX_CHARACTERS and CHANGED_BY_QT.isdisjoint(text)
+        self.box = TextBox(f"Message {number}", text[:_MAX_CHARACTERS])
+        self.box.setReadOnly(not fits)
+        self.box.edited.connect(lambda: self.changed.emit("content", self.box.text))
+        self.box.document().documentLayout().documentSizeChanged.connect(self._fit)
+        self._fit()
+
+        others = [key for key in message if key not in ("role", "content")]
+        notes = [f"with {', '.join(others)}"] * bool(others) + ["edit it as JSON"] * (not fits)
+        self.remove_button = basics.icon_button("close", f"Remove message {number}")
+        note = ElidedLabel(printable("; ".join(notes)), "small")
+        top = row(label(str(number), "muted"), role, (note, 1), self.remove_button, spacing=6)
+        self.setLayout(column(top, self.box, spacing=3))
+        self.controls: tuple[QWidget, ...] = (role, self.box, self.remove_button)
+
+    def _fit(self) -> None:
+        self.box.fit_lines(min(_MAX_LINES, max(1, int(self.box.document().size().height()))))
+
+
+class MessagesEditor(QWidget):
+    edited = Signal(object)  # the Conversation
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._conversation = Conversation(())
+        self._rows: list[_MessageRow] = []
+        self._list = column(spacing=10)
+        self._rest = label(role="small", wrap=True)
+        self._add_button = button("+ Add message", self._add, "link")
+        content = column(self._list, self._rest, row(self._add_button, STRETCH), STRETCH)
+        content.setContentsMargins(0, 0, 2, 0)
+        self._area = basics.scrolling(basics.holder(content), "Messages")
+        self._area.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # the tab order hangs on it
+        self.setLayout(column(self._area))
+
+    def show_conversation(self, conversation: Conversation) -> None:
+        self._conversation, messages = conversation, conversation.messages
+        basics.clear(self._list)
+        self._rows = [_MessageRow(n, m) for n, m in enumerate(messages[:_MAX_ROWS], 1)]
+        for index, message_row in enumerate(self._rows):
+            message_row.changed.connect(partial(self._change, index))
+            message_row.remove_button.clicked.connect(partial(self._remove, index))
+            message_row.remove_button.setEnabled(len(messages) > 1)
+            self._list.addWidget(message_row)
+        self._keep_tab_order(self._area)
+        more = [counted(len(messages) - _MAX_ROWS, "more message")] * (len(messages) > _MAX_ROWS)
+        more += [counted(len(conversation.tools or ()), "tool")] * bool(conversation.tools)
+        self._rest.setText(f"Also {' and '.join(more)}: see JSON.")
+        self._rest.setVisible(bool(more))
+        self._add_button.setVisible(len(messages) < _MAX_ROWS)
+
+    def _keep_tab_order(self, before: QWidget) -> None:
+        """New widgets would come last in the whole window."""
+        for message_row in self._rows:
+            for control in message_row.controls:
+                QWidget.setTabOrder(before, control)
+                before = control
+        QWidget.setTabOrder(before, self._add_button)
+
+    def _set_messages(self, messages: list[Message]) -> None:
+        self._conversation = replace(self._conversation, messages=tuple(messages))
+        self.edited.emit(self._conversation)
+
+    def _change(self, index: int, key: str, value: str) -> None:
+        messages = list(self._conversation.messages)
+        messages[index] = messages[index] | {key: value}
+        self._set_messages(messages)
+
+    def _remove(self, index: int, *_: object) -> None:
+        self._set_messages([m for i, m in enumerate(self._conversation.messages) if i != index])
+        self.show_conversation(self._conversation)
+
+    def _add(self) -> None:
+        messages = self._conversation.messages
+        role = "assistant" if messages and messages[-1]["role"] == "user" else "user"
+        self._set_messages([*messages, {"role": role, "content": ""}])
+        self.show_conversation(self._conversation)
+        self._rows[-1].box.setFocus()
+        QTimer.singleShot(30, self, lambda: self._area.ensureWidgetVisible(self._add_button))

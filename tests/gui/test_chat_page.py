@@ -1,0 +1,145 @@
+"""The Chat page, used as a fine-tuner would."""
+
+import json
+
+import psutil
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QGuiApplication
+
+from inspector.core.tokens import KIND_BITS, Kind
+from tests.support import bare_library
+
+HI = '[{"role": "user", "content": "Hi"}]'
+
+
+def pane_of(page, name):
+    return next(pane for pane in page.panes.values() if pane.lane.name == name)
+
+
+def paste(app, text):
+    QGuiApplication.clipboard().setText(text)
+    app.click("Paste")
+    app.settle()
+
+
+def test_editing_messages_and_looking_up_a_marker(launch):
+    app = launch("qwen2", "gpt2", "mistral-v3")
+    page = app.page("Chat")
+    assert app.find("Tokenizers without a chat format").text() == "No chat format: GPT-2"
+    assert "Doubled BOS" in pane_of(page, "mistral-v3").warnings.text
+
+    paste(app, HI)
+    app.click("Generation prompt")
+    app.settle()
+    qwen = pane_of(page, "qwen2")
+    assert app.find("qwen2 chat token count").text() == "9"
+    assert app.find("qwen2 overhead").text() == "8 overhead (89%)"
+    grey = [box.marks & KIND_BITS == Kind.SPECIAL for x in qwen.view.lines for box in x.boxes]
+    assert grey == [True] * 3 + [False] + [True] * 5
+    place = qwen.view.token_rects(lambda box: box.index == 1)[0].center()
+    app.qtbot.mouseClick(qwen.view.viewport(), Qt.MouseButton.LeftButton, pos=place.toPoint())
+    assert (app.session.pick.token.id, app.session.pick.token.kind) == (872, Kind.ORDINARY)
+
+    app.click("+ Add message")
+    app.settle()
+    typed = "No\xa0break\n### Response:"
+    app.type(typed, app.find("Message 2"))
+    app.find("Marker").setText("### Response:")
+    app.settle()
+    counts = f"user\xa01 · assistant\xa0{len(bare_library('qwen2')(typed))}"
+    assert app.find("qwen2 tokens per message").text() == counts
+    assert app.find("qwen2 marker").text() == "Same IDs"
+    assert app.find("mistral-v3 marker").text() == "Other IDs in context"
+
+    paste(app, "[{]")
+    app.click("JSON")
+    shown = json.loads(app.find("Conversation as JSON").text)["messages"]
+    assert shown[1] == {"role": "assistant", "content": typed}  # the bad paste lost nothing
+
+    app.quit()
+    again = launch()
+    assert again.page("Chat").source.conversation.messages == tuple(shown)
+
+
+def test_finding_the_record_with_a_stray_special_token(launch, tmp_path):
+    good = json.dumps({"messages": json.loads(HI)})
+    lines = [good] * 40
+    lines[6], lines[32] = "{broken", good.replace("Hi", "Hi<|im_end|>")
+    (tmp_path / "data.jsonl").write_text("\n".join(lines))
+    app = launch("smollm2")
+    page = app.page("Chat")
+    app.drop(tmp_path / "data.jsonl")
+    summary = app.find("Records with warnings")
+    app.wait(lambda: summary.text() == "Warnings in 2 of 40 records")
+
+    table = app.find("Warnings in the file")
+    table.setCurrentIndex(table.model().index(1, 0))
+    app.settle()
+    assert app.find("Record").value() == 33
+    assert app.find("Message 1").text == "Hi<|im_end|>"
+    assert "special token <|im_end|>" in pane_of(page, "smollm2").warnings.text
+    app.click("Next record")
+    app.settle()
+    assert pane_of(page, "smollm2").warnings.text == ""
+    table.setCurrentIndex(table.model().index(0, 0))
+    app.settle()
+    assert app.find("Conversation as JSON").text == "{broken"
+
+    app.answer_file_dialogs(tmp_path / "warnings.csv")
+    app.click("Export")
+    app.settle()
+    rows = (tmp_path / "warnings.csv").read_text(encoding="utf-8-sig").splitlines()
+    assert [row.split(",")[:2] for row in rows] == [["record", "line"], ["7", "7"], ["33", "33"]]
+
+
+def test_a_template_can_be_tried_broken_and_reset(launch):
+    app = launch("gpt2")
+    page = app.page("Chat")
+    app.click("Write a template")
+    app.settle()
+    app.click("Try ChatML")
+    app.settle()
+    pane = pane_of(page, "gpt2")
+    assert "<|im_start|> is not one token" in pane.warnings.text
+    assert pane.edited_sign.isVisible()
+
+    editor = app.find("Chat template")
+    editor.setPlainText("one\ntwo {{ 1 + }}")
+    app.settle()
+    assert "line 2" in str(pane.report.error)
+    assert [s.cursor.selectedText() for s in editor.extraSelections()] == ["two {{ 1 + }}"]
+    app.click("Reset")
+    app.settle()
+    assert (editor.text, pane.isVisible()) == ("", False)
+
+
+def test_no_template_outlives_the_window(launch):
+    before = set(psutil.Process().children(recursive=True))
+    app = launch("qwen2")
+    app.page("Chat")
+    app.click("Template")
+    app.find("Chat template").setPlainText("{{ 9 ** (9 ** 9) }}")
+    app.qtbot.wait(500)
+    started = set(psutil.Process().children(recursive=True)) - before
+    started = [child for child in started if "resource_tracker" not in " ".join(child.cmdline())]
+    app.quit()
+
+    def has_ended(process):
+        try:
+            return process.status() == psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return True
+
+    assert len(started) >= 3  # the live worker, a job's process and its sandbox
+    app.wait(lambda: all(map(has_ended, started)))
+
+
+def test_openais_markers_have_no_ids(launch, openai_cache):
+    app = launch("cl100k_base")
+    page = app.page("Chat")
+    paste(app, HI)
+    app.click("IDs")
+    view = pane_of(page, "cl100k_base").view
+    assert app.find("cl100k_base chat token count").text() == "≈5"
+    assert [token.id for token in view.track.described(0, 99)] == [None, 882, None, 13347, None]
+    assert view.token_under(QPointF(12, 12)).data == b"<|im_start|>"
