@@ -13,6 +13,7 @@ MAX_CHARACTERS = 5000
 MAX_WORDS = 200
 MAX_WORD_LENGTH = 40
 MAX_MERGES = 200
+_KEPT_PAIRS = 30
 CONTINUES = "##"
 EXAMPLE = "hug x10, pug x5, pun x12, bun x4, hugs x5"
 
@@ -36,7 +37,7 @@ class Pair:
 
 @dataclass(frozen=True)
 class MergeStep:
-    """The words as they stand, and the pairs in them. The first pair is merged next."""
+    """The words as they stand, and the best pairs in them. The first pair is merged next."""
 
     words: tuple[Pieces, ...]
     pairs: tuple[Pair, ...]
@@ -91,7 +92,7 @@ def merge_steps(text: str, wordpiece: bool = False) -> Merging:
         else:  # and here, as in the tokenizers library, to the older tokens
             age = {piece: i for i, piece in enumerate(dict.fromkeys(alphabet + learned))}
             pairs.sort(key=lambda pair: (-pair.count, age[pair.left], age[pair.right]))
-        steps.append(MergeStep(words, tuple(pairs), learned))
+        steps.append(MergeStep(words, tuple(pairs[:_KEPT_PAIRS]), learned))
         if not pairs or len(steps) > MAX_MERGES:
             return Merging(wordpiece, counts, alphabet, tuple(steps))
         words = tuple(_merged(word, pairs[0], wordpiece) for word in words)

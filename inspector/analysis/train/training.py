@@ -2,7 +2,6 @@
 
 import json
 import re
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from itertools import count
@@ -21,7 +20,7 @@ from inspector.sources import files
 
 RECORD_NAME = "training.json"
 _RECORD_VERSION = 1
-_SAMPLE_TOKENS = 24
+_SAMPLE_TOKENS = 10
 
 
 @dataclass(frozen=True)
@@ -32,7 +31,6 @@ class Trained:
     text_bytes: int
     files: int
     skipped: tuple[Skipped, ...]
-    seconds: float
     longest: tuple[tuple[int, bytes], ...]  # ID and bytes
 
     @property
@@ -52,7 +50,6 @@ class Trained:
 
 def train(source: Source, recipe: Recipe, progress: Callable[[str], None] | None = None) -> Trained:
     recipe.check()
-    began = time.monotonic()
     report = progress or (lambda stage: None)
     report("Reading the text…")
     corpus = read_corpus(source)
@@ -60,7 +57,7 @@ def train(source: Source, recipe: Recipe, progress: Callable[[str], None] | None
     model, tokenizer = train_on(corpus.passages, recipe)
     vocabulary = tokenizer.vocabulary
     ordinary = [i for i in vocabulary.ids().tolist() if vocabulary.kind(i) == Kind.ORDINARY]
-    ordinary.sort(key=lambda i: -len(set(vocabulary.token_bytes(i))))  # not runs of one sign
+    ordinary.sort(key=lambda i: -len(set(vocabulary.token_bytes(i).decode())))  # no mere runs
     longest = [(i, vocabulary.token_bytes(i)) for i in ordinary[:_SAMPLE_TOKENS]]
     return Trained(
         recipe,
@@ -69,8 +66,7 @@ def train(source: Source, recipe: Recipe, progress: Callable[[str], None] | None
         corpus.size,
         corpus.files,
         corpus.skipped,
-        time.monotonic() - began,
-        tuple(sorted(longest, key=lambda token: -len(token[1]))),
+        tuple(longest),
     )
 
 

@@ -1,10 +1,12 @@
-"""Other split patterns to try on a tokenizer that has one."""
+"""What a changed copy of a tokenizer does, and split patterns to try on one."""
 
 import re
 from dataclasses import dataclass
 
 from inspector.backends.training.recipe import DIGIT_PATTERNS
 from inspector.core.tokenizer import Tokenizer
+from inspector.core.tokens import Token, Totals
+from inspector.core.vocabulary import describe
 
 # The alternative for numbers, as the published patterns spell it: \p{N}, \p{N}++, \p{N}{1,3}+.
 _DIGIT_RULE = re.compile(r"\\p\{N\}(?:\{1,\d\})?\+{0,2}(?=\||$)")
@@ -19,6 +21,23 @@ _DIGIT_PRESETS = {
 class PatternChoices:
     own: str | None  # None if the tokenizer has no pattern that can be replaced
     presets: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Preview:
+    original: list[Token]
+    copy: list[Token]
+    drops_text: bool  # more than the original does
+
+
+def preview(original: Tokenizer, copy: Tokenizer, text: bytes) -> Preview:
+    """For a short text."""
+    before, after = original.encode(text), copy.encode(text)
+    return Preview(
+        describe(original.vocabulary, before, text),
+        describe(copy.vocabulary, after, text),
+        bool(Totals.of(after, len(text)).gaps and not Totals.of(before, len(text)).gaps),
+    )
 
 
 def pattern_choices(tokenizer: Tokenizer) -> PatternChoices:

@@ -1,0 +1,114 @@
+"""The Train page, used as a teacher and as a researcher would."""
+
+import tokenizers
+from PySide6.QtCore import Qt
+
+from inspector.analysis.train.corpus import Source, read_corpus
+from inspector.core.locations import user_folder
+from tests.support import ROOT, bare_library
+
+PROSE = ROOT / "resources" / "tokenizers" / "t5" / "LICENSE"
+
+
+def board(app, name):
+    return app.find(name).accessibleDescription().split("\n")
+
+
+def test_showing_a_class_how_bpe_learns(launch):
+    app = launch("gpt2")
+    page = app.page("Train")
+    headline = app.find("This step")
+    assert headline.text() == "Merge u + g into ug: seen 20 times"
+    assert board(app, "The choices")[:3] == ["u g 20", "p u 17", "u n 16"]
+    usual = headline.font().pixelSize()
+    app.click("Large type")
+    assert headline.font().pixelSize() > 1.5 * usual
+
+    app.click("Next ›")
+    app.qtbot.keyClick(page.steps, Qt.Key.Key_PageDown)
+    assert headline.text() == "Merge h + ug into hug: seen 15 times"
+    assert board(app, "The words before")[-1] == "h ug s ×5"
+    assert board(app, "The words after")[-1] == "hug s ×5"
+    assert board(app, "The tried words") == ["b ug", "unknown ug"]
+    app.click("‹ Back")
+    assert headline.text() == "Merge u + n into un: seen 16 times"
+
+    app.click("WordPiece")
+    app.settle()
+    assert headline.text() == "Merge ##g + ##s into ##gs: score 1/20"
+    app.click("Unigram")
+    app.settle()
+    app.qtbot.keyClick(page.steps, Qt.Key.Key_Home)
+    assert headline.text() == "Start with 15 pieces: the loss is 169.8"
+
+    for text in ("a", ""):  # nothing to merge, and nothing at all
+        app.find("Words to learn from").setPlainText(text)
+        app.settle()
+    app.click("Use the example")
+    app.settle()
+    assert headline.text().startswith("Remove")
+
+
+def test_training_on_a_folder_comparing_and_saving(launch, tmp_path):
+    folder = tmp_path / "texts"
+    folder.mkdir()
+    (folder / "prose.txt").write_bytes(PROSE.read_bytes())
+    (folder / "image.bin").write_bytes(bytes(64))
+    app = launch("gpt2")
+    page = app.page("Train")
+    app.drop(folder)
+    app.find("Vocabulary size").setValue(100)
+    app.click("Start training")
+    app.settle()
+    assert "alone take 256" in page.training.notice.text
+    app.click("Train with 512")
+    app.settle()
+    assert page.training.notice.text == "Skipped files and folders: 1."
+    assert [lane.label for lane in app.session.lanes] == ["GPT-2", "My Byte BPE"]
+    held_out = "".join(read_corpus(Source((PROSE,))).split()[1])
+    assert app.find("GPT-2 held-out tokens").text() == f"{len(bare_library('gpt2')(held_out)):,}"
+
+    app.answer_file_dialogs(tmp_path / "saved.json")
+    app.click("Save as…")
+    app.settle()
+    library = tokenizers.Tokenizer.from_file(str(tmp_path / "saved.json"))
+    assert library.get_vocab_size() == 512
+
+    app.quit()
+    again = launch()
+    again.show_text("the Licensor")
+    assert again.ids(again.session.lanes[1].name) == library.encode("the Licensor").ids
+
+
+def test_training_can_be_cancelled(launch):
+    app = launch("gpt2")
+    app.page("Train")
+    app.click("Train your own")
+    app.click("Start training")
+    assert not app.find("Start training").isEnabled()
+    app.click("Cancel")
+    app.settle()
+    assert app.find("Start training").isEnabled()
+    assert (len(app.session.lanes), user_folder("trained").exists()) == (1, False)
+
+
+def test_a_what_if_copy_stands_beside_the_original(launch):
+    app = launch("gpt2", "bert-uncased")
+    page = app.page("Train")
+    app.click("What if")
+    app.settle()
+    app.find("Text to try").setPlainText("Tokenistan:1234000")
+    app.settle()
+    assert app.find("Copy tokens").accessibleDescription() == "Tokenistan | : | 1 | 234 | 000"
+    assert app.find("Original count").text() == str(len(bare_library("gpt2")("Tokenistan:1234000")))
+    app.click("Add to the tokenizers")
+    app.settle()
+    labels = [lane.label for lane in app.session.lanes]
+    assert labels == ["GPT-2", "GPT-2 (what if)", "BERT uncased"]
+
+    app.find("Split pattern").setPlainText("(")
+    app.settle()
+    assert page.what_if.notice.text and not app.find("Add to the tokenizers").isEnabled()
+    app.find("Tokenizer to copy").setCurrentIndex(2)
+    app.settle()
+    assert app.find("Copy tokens").accessibleDescription().lower().startswith("tokenistan | :")
