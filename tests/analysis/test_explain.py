@@ -14,6 +14,7 @@ from sentencepiece.sentencepiece_model_pb2 import ModelProto
 from tokenizers import models, normalizers, pre_tokenizers
 
 from inspector.analysis.explain.chunks import explain_text
+from inspector.analysis.explain.example import explain_entry
 from inspector.analysis.explain.story import Place, explain_token
 from inspector.analysis.explain.unigram import Sampling, best_paths, sample_paths, total
 from inspector.backends.sentencepiece_backend import SentencePieceBackend
@@ -285,6 +286,21 @@ def test_a_replay_that_differs_says_so_and_keeps_the_librarys_ids():
 def test_a_token_that_the_text_does_not_give():
     told = explain_token(tokenizer("gpt2"), Place.of(b"hello", 0, 2, 258))
     assert told.steps is None and told.difference.startswith("The replay differs")
+
+
+@pytest.mark.parametrize("name", ["gpt2", "mistral-v3", "t5", "bert-uncased"])
+def test_a_text_is_found_for_tokens_from_the_vocabulary(name):
+    model = tokenizer(name)
+    for token_id in random.Random(5).sample(range(2000, 29000), 25):
+        stages = explain_entry(model, token_id).stages
+        assert stages.tokens[stages.token].id == token_id
+
+
+def test_tokens_from_the_vocabulary_that_are_no_text():
+    assert explain_entry(tokenizer("gpt2"), 12520).headline == "2 merges"  # 20 F0 9F
+    assert explain_entry(tokenizer("bert-uncased"), 1).notes == (
+        "Its own text does not produce it. That gives “[” “unused” “##0” “]”.",
+    )
 
 
 def test_a_model_without_steps_says_so():

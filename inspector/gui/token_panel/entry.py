@@ -60,6 +60,8 @@ class RelativesSection(QWidget):
             self._clear("…")
             specs = [lane.spec for lane in self._lanes]
             self._job.run(relatives, specs, self._lanes.index(pick.lane), pick.token.id)
+        else:
+            self._job.cancel()
 
     def _clear(self, words: str) -> None:
         self._variants.set_tokens([])

@@ -1,64 +1,21 @@
 """The model's steps: merges with a slider through them, tries, or paths and samples."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
-from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDoubleSpinBox, QSlider, QSpinBox, QWidget
 
 from inspector.analysis.explain.choices import Choice, Choices
 from inspector.analysis.explain.story import Steps
 from inspector.analysis.explain.unigram import Sampling
 from inspector.analysis.explain.wording import measured, number, shown
-from inspector.gui import theme
 from inspector.gui.token_panel.letter_grid import Cell, LetterGrid, Row
-from inspector.gui.token_panel.parts import Look, paint_cell, sized
+from inspector.gui.token_panel.merge_list import MergeList
+from inspector.gui.token_panel.parts import Look, sized
 from inspector.gui.widgets.basics import STRETCH, column, holder, row, tooltip
 
 _SHOWN_SAMPLES = 5
 _SHOWN_TRIES = 40
-
-
-class MergeList(QWidget):
-    """Each merge with its rank. A click goes to that step."""
-
-    clicked = Signal(int)
-
-    def __init__(self, pixels: int) -> None:
-        super().__init__()
-        self.setAccessibleName("Merges")
-        self._pixels, self._pitch = pixels, round(pixels * 1.65)
-        self._lines: Sequence[tuple[str, str]] = ()
-        self._step = 0
-
-    def set_lines(self, lines: Sequence[tuple[str, str]], step: int) -> None:
-        self._lines, self._step = lines, step
-        self.setAccessibleDescription("\n".join(map(", ".join, lines)))
-        self.setFixedHeight(len(lines) * self._pitch)
-        self.update()
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.clicked.emit(int(event.position().y() // self._pitch) + 1)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        colors, middle = theme.colors(), Qt.AlignmentFlag.AlignVCenter
-        right, indent = middle | Qt.AlignmentFlag.AlignRight, self._pixels * 2
-        with QPainter(self) as painter:
-            painter.setOpacity(1 if self.isEnabled() else 0.4)
-            for step, (pair, value) in enumerate(self._lines, 1):
-                box = QRectF(0, (step - 1) * self._pitch, self.width(), self._pitch)
-                if step == self._step < len(self._lines):
-                    paint_cell(painter, box, Look.MADE)
-                painter.setFont(theme.ui_font(self._pixels))
-                painter.setPen(colors.muted)
-                painter.drawText(QRectF(0, box.y(), indent - 6, self._pitch), right, str(step))
-                painter.drawText(box.adjusted(0, 0, -3, 0), right, value)
-                room = self.width() - indent - painter.fontMetrics().horizontalAdvance(value) - 8
-                painter.setFont(theme.mono_font(self._pixels))
-                painter.setPen(colors.text if step <= self._step else colors.muted)
-                pair = painter.fontMetrics().elidedText(pair, Qt.TextElideMode.ElideMiddle, room)
-                painter.drawText(box.adjusted(indent + 2, 0, 0, 0), middle, pair)
 
 
 class StepsView(QWidget):
@@ -135,7 +92,9 @@ class StepsView(QWidget):
             levels[height].append(Cell(start, end, shown(steps.between(start, end)), look, detail))
             pair = shown(steps.between(start, middle)), shown(steps.between(middle, end))
             lines.append((" + ".join(pair), detail))
-        self._grid.set_rows(letters, [Row(cells) for cells in reversed(levels)])
+        self._grid.set_rows(
+            letters, [Row(sorted(cells, key=lambda c: c.start)) for cells in levels[::-1]]
+        )
         self._merge_list.set_lines(lines, step)
         self._position.setText(f"step {step} of {len(lines)}")
 

@@ -68,8 +68,8 @@ class LargeView(QDialog):
             spacing=14,
         )
         words = column(parts.stages, basics.rule(), parts.reasons, STRETCH, spacing=14)
-        merges = column(parts.steps.aside, STRETCH)
-        below = row((words, 3), (merges, 2), spacing=32)
+        below = row((words, 3), (parts.steps.aside, 2), spacing=32)
+        below.setAlignment(parts.steps.aside, Qt.AlignmentFlag.AlignTop)
         self._body = holder(column(parts.notes, parts.steps, (below, 1), spacing=16))
         body = basics.scrolling(self._body, "Explanation")
         self.setLayout(column(card(top, (body, 1), spacing=16, margin=20), margin=basics.GAP))

@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtWidgets import QStackedWidget
 
 from inspector.analysis.vocabulary.summary import Usage, tally
+from inspector.core.spec import TokenizerSpec
 from inspector.gui.lane import Lane
 from inspector.gui.pages.base import Page
 from inspector.gui.pages.vocabulary.audit_tab import AuditTab
@@ -109,9 +110,9 @@ class VocabularyPage(Page):
                 work, partial(self._show_usage, subject), self.session.report
             )
 
-    def _show_usage(self, subject: object, usage: Usage | None) -> None:
+    def _show_usage(self, subject: tuple[TokenizerSpec, int], usage: Usage | None) -> None:
         if subject == self._tallied:
-            self.tokens.set_usage(usage)
+            self.tokens.set_usage(subject[0], usage)
             self.summary.set_usage(usage)
 
     def _show_used(self) -> None:

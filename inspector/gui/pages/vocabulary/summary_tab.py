@@ -26,7 +26,7 @@ from inspector.gui.widgets.basics import STRETCH, button, card, column, holder, 
 from inspector.gui.widgets.charts import BarChart, Bars, HeatMap, Histogram
 from inspector.gui.widgets.feedback import Notice
 
-_FACTS = ("Algorithm", "Normalizer", "Pre-tokenizer", "Pattern", "Special tokens", "The text")
+_FACTS = ("Algorithm", "Normalizer", "Pre-tokenizer", "Pattern", "Special tokens", "Current text")
 _SHOWN_SCRIPTS = 7
 _SHOWN_SPECIAL = 10
 _SHOWN_PATTERN = 600
@@ -50,7 +50,7 @@ class SummaryTab(QWidget):
             value.setAccessibleName(f"Summary: {name}")
             value.setMinimumWidth(80)
             value.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-            is_usage = name == "The text"
+            is_usage = name == "Current text"
             value.setWordWrap(not is_usage)
             self._facts.addRow(
                 label(name, "muted"), holder(row(value, show_used, STRETCH)) if is_usage else value
@@ -111,12 +111,10 @@ class SummaryTab(QWidget):
         self._show_trade()
 
     def set_usage(self, usage: Usage | None) -> None:
-        words = "is not counted yet."
+        words = "not counted yet"
         if usage:
-            words = (
-                f"has {counted(usage.count, 'token')}, and uses {len(usage.ids):,} different ones."
-            )
-        self._values["The text"].setText(words)
+            words = f"{counted(usage.count, 'token')}, {len(usage.ids):,} different"
+        self._values["Current text"].setText(words)
 
     def _show_summary(self, summary: Summary) -> None:
         design, color = summary.design, self._lane.color_index if self._lane else 0

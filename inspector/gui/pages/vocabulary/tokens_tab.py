@@ -38,7 +38,7 @@ class TokensTab(QWidget):
         self._asked: tuple[TokenizerSpec, Query] | None = None
         self._table: Table | None = None
         self._rows: Integers | None = None
-        self._usage: Usage | None = None
+        self._usages: dict[TokenizerSpec, Usage | None] = {}
         self.search = QLineEdit(clearButtonEnabled=True, placeholderText=_HINTS["text"])
         self.search.setAccessibleName("Search the vocabulary")
         self.mode = Segmented("Search by", _MODES)
@@ -69,8 +69,8 @@ class TokensTab(QWidget):
         else:
             self._fill()
 
-    def set_usage(self, usage: Usage | None) -> None:
-        self._usage = usage
+    def set_usage(self, spec: TokenizerSpec, usage: Usage | None) -> None:
+        self._usages = {spec: usage}  # the table may still be another tokenizer's
         self._fill()
 
     def _order(self) -> tuple[str, bool]:
@@ -104,14 +104,14 @@ class TokensTab(QWidget):
             self._say("This baseline has no vocabulary: its tokens are the words themselves.")
             return
         uses = np.zeros(len(table), np.int64)
-        if self._usage:
-            uses[table.ids.searchsorted(self._usage.ids)] = self._usage.times
+        if usage := self._asked and self._usages.get(self._asked[0]):
+            uses[table.ids.searchsorted(usage.ids)] = usage.times
         if self.only_used.isChecked():
             rows = rows[uses[rows] > 0]
         order, descending = self._order()
         if order == "extra":
             rows = rows[np.argsort(-uses[rows] if descending else uses[rows], stable=True)]
-        waiting = self.only_used.isChecked() and self._usage is None
+        waiting = self.only_used.isChecked() and usage is None
         self._say(
             "The text is not counted yet." if waiting else "" if len(rows) else "No token matches."
         )

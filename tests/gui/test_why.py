@@ -1,0 +1,79 @@
+"""Why this token, in the Token panel and in the larger view."""
+
+from PySide6.QtCore import QPoint, Qt
+
+from inspector.gui.token_panel.parts import Look
+
+
+def pin(app, name, byte):
+    lane = next(lane for lane in app.session.lanes if lane.name == name)
+    app.compare.focus.pin(lane, lane.token_at(byte))
+    app.settle()
+    app.wait(lambda: app.window.token_panel.why.story)
+    app.window.grab()  # painting must not fail either
+
+
+def said(app, name):
+    return app.find(name).accessibleDescription()
+
+
+def made(app):
+    return [
+        c.text for row in app.find("Steps").rows[:-1] for c in row.cells if c.look != Look.ABSENT
+    ]
+
+
+def test_merges_and_the_larger_view(launch):
+    app = launch("gpt2")
+    app.show_text("A Strawberry hippopotamus")
+    pin(app, "gpt2", 3)
+    assert app.find("Why, in short").text() == "10 merges"
+    assert said(app, "Steps").split("\n")[:3] == [
+        "·Strawberry",
+        "·Straw | berry",
+        "·St | raw | ber",
+    ]
+    assert said(app, "Merges").startswith("e + r, rank 263\n· + S, rank 311")
+    assert said(app, "Stage: Chunks") == "A | ·Strawberry | ·hippopotamus"
+    assert app.find("Why not joined: After").text().startswith("Chunk boundary")
+    assert "gives the library's IDs" in app.find("Replay check").text()
+
+    app.qtbot.mouseClick(app.find("Merges"), Qt.MouseButton.LeftButton, pos=QPoint(40, 2))
+    assert made(app) == ["er"]
+    app.qtbot.keyClick(app.find("Step"), Qt.Key.Key_Right)
+    assert made(app) == ["·S", "er"]
+
+    app.click("Larger")
+    pin(app, "gpt2", 14)  # the larger view follows, and has the whole chunk
+    large = app.find("Why this token, larger")
+    assert said(app, "Token, larger") == "·hipp"
+    assert large.isAncestorOf(app.find("Steps")) and "opot" in made(app)
+    assert app.find("Why not joined: After").text().startswith("No such pair")
+    large.grab()
+    app.click("Close")
+    assert not large.isVisible()
+
+
+def test_the_other_models(launch):
+    app = launch("bert-uncased", "t5", "mistral-v3", "words")
+    app.show_text("Tokenizers <b>🍓 " + "a" * 200_000)
+    pin(app, "bert-uncased", 0)
+    assert said(app, "Steps").split("\n")[-2:] == ["tokeni no", "token found"]
+    assert app.find("Stage: Normalized").runs[0] == ("t", Look.CHANGED)
+    assert said(app, "Stage: When sent") == "[CLS] | text | [SEP]"
+    pin(app, "bert-uncased", 100_000)
+    assert "longer than the limit" in app.find("Why, in words").text()
+
+    pin(app, "t5", 0)
+    assert len(app.find("Steps").rows) == 5
+    samples = said(app, "Samples")
+    app.find("Seed").setValue(1)
+    app.settle()
+    assert said(app, "Samples") != samples
+
+    pin(app, "mistral-v3", 15)
+    assert app.find("Why, in words").text().startswith("Byte fallback")
+    pin(app, "mistral-v3", 100_000)
+    assert "gives the library's IDs" in app.find("Replay check").text()
+    pin(app, "words", 0)
+    assert "no model" in app.find("Why, in words").text()
