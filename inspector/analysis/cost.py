@@ -59,7 +59,7 @@ class Workload:
 def daily_cost(model: Model, workload: Workload) -> Decimal:
     rest = 100 - sum((portion.percent for portion in workload.mix), Decimal(0))
     if rest < 0:
-        raise InspectorError(f"the languages add up to {100 - rest:g}% of the requests")
+        raise InspectorError(f"The languages add up to {float(100 - rest):g}% of the requests.")
     total = Decimal(0)
     for portion in [*workload.mix, Portion(rest, Decimal(1))]:
         output = workload.output_tokens * (portion.premium if workload.premium_on_output else 1)

@@ -8,7 +8,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -16,7 +16,8 @@ from inspector.core import utf8
 from inspector.core.incremental import WHOLE_TEXT_BYTES, encode_blocks
 from inspector.core.stitching import is_varied
 from inspector.core.tokenizer import Tokenizer
-from inspector.core.tokens import Integers
+from inspector.core.tokens import Integers, Kind
+from inspector.core.vocabulary import VocabularyTable
 
 _PIECE_BYTES = 256 * 1024
 _SEAM_BYTES = 1024
@@ -29,9 +30,14 @@ _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
 
-def count_stream(
+class Tally(NamedTuple):
+    tokens: int
+    unknown: int  # of those; each can stand for a whole word, and so make the count low
+
+
+def tally_stream(
     tokenizers: Sequence[Tokenizer], chunks: Iterable[bytes], match_special: bool = True
-) -> list[int]:
+) -> list[Tally]:
     """Each tokenizer's count for the text that these chunks of UTF-8 make up."""
     with ThreadPoolExecutor(_THREADS) as threads:  # the libraries free the GIL for IDs alone
         counters = [_Counter(tokenizer, match_special, threads) for tokenizer in tokenizers]
@@ -44,8 +50,11 @@ def count_stream(
 def count_text(tokenizer: Tokenizer, text: utf8.Text, match_special: bool = True) -> int:
     if len(text) <= WHOLE_TEXT_BYTES:
         return len(tokenizer.encode_ids(bytes(text), match_special))
-    pieces = (bytes(text[at : at + _PIECE_BYTES]) for at in range(0, len(text), _PIECE_BYTES))
-    return count_stream([tokenizer], pieces, match_special)[0]
+    return tally_stream([tokenizer], in_pieces(text), match_special)[0].tokens
+
+
+def in_pieces(text: utf8.Text) -> Iterator[bytes]:
+    return (bytes(text[at : at + _PIECE_BYTES]) for at in range(0, len(text), _PIECE_BYTES))
 
 
 def on_all_cores(
@@ -90,8 +99,9 @@ class _Counter:
         self._tokenizer, self._match_special, self._threads = tokenizer, match_special, threads
         self._buffer = bytearray()
         self._next_try = _PIECE_BYTES
-        self._size = self._total = 0
-        self._running: deque[Future[int]] = deque()
+        self._size = 0
+        self._total: Integers = np.zeros(2, np.int64)  # the numbers of a Tally
+        self._running: deque[Future[Integers]] = deque()
 
     def feed(self, chunk: bytes) -> None:
         self._buffer += chunk
@@ -112,19 +122,26 @@ class _Counter:
             if len(self._running) > 2 * _THREADS:
                 self._total += self._running.popleft().result()
 
-    def finish(self) -> int:
+    def finish(self) -> Tally:
         rest = self._count(bytes(self._buffer))
-        return self._total + rest + sum(future.result() for future in self._running)
+        total = sum((future.result() for future in self._running), self._total + rest)
+        return Tally(*total.tolist())
 
     def _ids(self, text: utf8.Text) -> Integers:
         return self._tokenizer.encode_ids(bytes(text), self._match_special)
 
-    def _count(self, text: bytes) -> int:
-        if len(text) <= WHOLE_TEXT_BYTES:
-            return len(self._ids(text))
-        return len(encode_blocks(self._tokenizer, text, self._match_special))
+    def _tally(self, ids: Integers) -> Integers:
+        table = self._tokenizer.vocabulary
+        if isinstance(table, VocabularyTable) and table.has_ids:
+            return np.array([len(ids), np.count_nonzero(table.kinds[ids] == Kind.UNKNOWN.value)])
+        return np.array([len(ids), 0])
 
-    def _seam(self, cut: int) -> int | None:
+    def _count(self, text: bytes) -> Integers:
+        if len(text) <= WHOLE_TEXT_BYTES:
+            return self._tally(self._ids(text))
+        return self._tally(encode_blocks(self._tokenizer, text, self._match_special).ids())
+
+    def _seam(self, cut: int) -> Integers | None:
         """What joining at this cut adds to the count. None if its effect may reach far."""
         text, near = self._buffer, _SEAM_BYTES // 4
         if not (is_varied(text[cut - near : cut]) and is_varied(text[cut : cut + near])):
@@ -133,7 +150,7 @@ class _Counter:
         high = utf8.character_end(text, cut + _SEAM_BYTES)
         left, right, whole = map(self._ids, (text[low:cut], text[cut:high], text[low:high]))
         if _begins(whole, left) and _begins(whole[::-1], right[::-1]):
-            return len(whole) - len(left) - len(right)
+            return self._tally(whole) - self._tally(left) - self._tally(right)
         return None
 
 

@@ -28,6 +28,8 @@ from inspector.core.tokens import Integers
 
 _KINDS: dict[str, Kind] = {".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".tsv": "csv"}
 _SAMPLE_LINES = 200
+_START_BYTES = 80
+_STARTS_KEPT = 100_000
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,7 @@ class DataSet:
     lines: Integers  # where each record starts
     counts: Integers  # a row for each tokenizer, a column for each record
     bad: list[BadRecord]
+    starts: list[bytes]  # of the first records' texts, to know them by
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,12 @@ class Spread:
         return cls(len(ranked), int(ranked.sum()), median, p90, p99, int(ranked[-1]))
 
 
+@dataclass(frozen=True)
+class Study:
+    data: DataSet
+    spreads: list[Spread]
+
+
 def bin_width(maximum: int, bins: int) -> int:
     """The least of 1, 2, 5, 10, 20... with which so many bins reach from 0 to the maximum."""
     widths = (step * 10**power for power in range(19) for step in (1, 2, 5))
@@ -75,35 +84,36 @@ def count_records(
     name: object,
     reading: Reading,
 ) -> DataSet:
-    def count(record: Record | BadRecord) -> list[int] | BadRecord:
+    def count(record: Record | BadRecord) -> tuple[list[int], bytes] | BadRecord:
         if isinstance(record, BadRecord):
             return record
         try:
             counts = [count_text(each, record.text, reading.match_special) for each in tokenizers]
         except TokenizerError as error:
             return BadRecord(record.line, str(error))
-        return [record.line, *reading.with_added(tokenizers, counts)]
+        return [record.line, *reading.with_added(tokenizers, counts)], record.text[:_START_BYTES]
 
-    numbers, bad = array("q"), []
+    numbers, bad, starts = array("q"), [], list[bytes]()
     records = read_records(chunks, layout, name)
     for result in on_all_cores(count, records, lambda r: len(getattr(r, "text", b""))):
         if isinstance(result, BadRecord):
             bad.append(result)
         else:
-            numbers.extend(result)
+            numbers.extend(result[0])
+            starts += [result[1]] * (len(starts) < _STARTS_KEPT)
     if bad and not numbers:
         raise InspectorError(f"{name}: no record can be read; line {bad[0].line}: {bad[0].reason}")
     table = np.array(numbers, np.int64).reshape(-1, 1 + len(tokenizers)).T
-    return DataSet(table[0], table[1:], bad)
+    return DataSet(table[0], table[1:], bad, starts)
 
 
-def count_data_set(
+def study(
     tokenizers: Sequence[Tokenizer],
     path: Path,
     layout: Layout,
     reading: Reading,
-    progress: Callable[[float], None] = lambda share: None,
-) -> DataSet:
+    progress: Callable[[float], None],
+) -> Study:
     with naming_file(path):
         size = max(path.stat().st_size, 1)
 
@@ -116,7 +126,8 @@ def count_data_set(
             done += len(chunk)
             yield chunk
 
-    return count_records(tokenizers, reported(), layout, path, reading)
+    data = count_records(tokenizers, reported(), layout, path, reading)
+    return Study(data, [Spread.of(counts) for counts in data.counts])
 
 
 def kind_of(path: Path) -> Kind:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from threading import Lock
 
-from inspector.analysis.counting import count_stream, count_text, on_all_cores
+from inspector.analysis.counting import count_text, in_pieces, on_all_cores, tally_stream
 from inspector.analysis.folders import Found, Skipped, walk
 from inspector.core.errors import InspectorError, TokenizerError, naming_file
 from inspector.core.textfile import TextReader, check_size
@@ -34,7 +34,12 @@ class Counted:
     path: Path
     size: int
     counts: list[int]
+    unknown: list[int]
     rewritten: list[int] | None = None  # the counts after the change, if one was asked for
+
+    @property
+    def saved(self) -> list[int]:
+        return [a - b for a, b in zip(self.counts, self.rewritten or self.counts, strict=True)]
 
 
 @dataclass(frozen=True)
@@ -74,17 +79,16 @@ def count_chunks(
             size += len(chunk)
             yield chunk
 
-    def count(text: bytes | bytearray) -> list[int]:
-        counts = (count_text(each, text, reading.match_special) for each in tokenizers)
-        return reading.with_added(tokenizers, counts)
-
     try:
-        if rewrite is None:
-            counts = count_stream(tokenizers, measured(), reading.match_special)
-            return Counted(path, size, reading.with_added(tokenizers, counts))
-        text = whole_text(measured(), path)
-        counts, changed = count(text), rewrite(text.decode()).encode()
-        return Counted(path, size, counts, counts if changed == text else count(changed))
+        text = None if rewrite is None else whole_text(measured(), path)
+        pieces = measured() if text is None else in_pieces(text)
+        tallies = tally_stream(tokenizers, pieces, reading.match_special)
+        counts = reading.with_added(tokenizers, (tally.tokens for tally in tallies))
+        after = counts if rewrite else None
+        if rewrite and text and (changed := rewrite(text.decode()).encode()) != text:
+            recounted = (count_text(each, changed, reading.match_special) for each in tokenizers)
+            after = reading.with_added(tokenizers, recounted)
+        return Counted(path, size, counts, [tally.unknown for tally in tallies], after)
     except TokenizerError as error:
         raise TokenizerError(f"{path}: {error}") from error
 
@@ -153,10 +157,16 @@ def survey(
     progress(Report(batch, 1, len(sizes)))
 
 
-def ask_provider(model: str, text: bytes | bytearray, name: object) -> int:
+def ask_provider(
+    model: str,
+    text: bytes | bytearray,
+    name: object,
+    progress: Callable[[int], None] = lambda done: None,
+) -> int:
     """Sends the text away. A blank one is not sent and counts 0: it is not a valid message."""
     from inspector.sources.providers import ask_count
 
+    progress(0)
     try:
         return ask_count(model, bytes(text)) if text.strip() else 0
     except InspectorError as error:
@@ -165,10 +175,10 @@ def ask_provider(model: str, text: bytes | bytearray, name: object) -> int:
 
 def ask_provider_about_files(
     model: str, paths: Sequence[Path], encoding: str, progress: Callable[[int], None]
-) -> list[int]:
-    """One request for each file, in turn, which stays within the providers' rate limits best."""
-    counts: list[int] = []
-    for path in paths:
-        progress(len(counts))
-        counts.append(ask_provider(model, whole_text(file_chunks(path, encoding), path), path))
-    return counts
+) -> int:
+    """The total of one request for each file, sent in turn to stay within rate limits."""
+    total = 0
+    for done, path in enumerate(paths):
+        progress(done)
+        total += ask_provider(model, whole_text(file_chunks(path, encoding), path), path)
+    return total

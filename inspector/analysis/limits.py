@@ -1,7 +1,7 @@
 """Where a token limit cuts a text off, and the chunks of a given size. Both count BOS and EOS."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -91,25 +91,35 @@ def _clean_cuts(tokens: Tokens, text: utf8.Text, at_end: bool) -> tuple[Integers
     return stops + 1, ends[stops]
 
 
+def find_all_chunks(
+    tokenizers: Sequence[Tokenizer], text: utf8.Text, size: int, overlap: int, match_special: bool
+) -> list[Chunks | str]:
+    """Each tokenizer's chunks, or the reason that it has none."""
+    found: list[Chunks | str] = []
+    for tokenizer in tokenizers:
+        try:
+            found.append(find_chunks(tokenizer, text, size, overlap, match_special))
+        except InspectorError as error:
+            found.append(str(error))
+    return found
+
+
 def export_chunks(
-    tokenizers: Sequence[Tokenizer],
-    names: Sequence[str],
+    tokenizer: Tokenizer,
+    name: str,
     text: utf8.Text,
     size: int,
     overlap: int,
     match_special: bool,
     path: Path,
-    progress: Callable[[int], None] = lambda done: None,
 ) -> int:
     """Writes one JSON object for each chunk, and returns how many."""
+    chunks = find_chunks(tokenizer, text, size, overlap, match_special)
+    rows = np.column_stack([chunks.starts, chunks.ends, chunks.counts]).tolist()
     lines = []
-    for done, (name, tokenizer) in enumerate(zip(names, tokenizers, strict=True)):
-        progress(done)
-        chunks = find_chunks(tokenizer, text, size, overlap, match_special)
-        rows = np.column_stack([chunks.starts, chunks.ends, chunks.counts]).tolist()
-        for index, (start, end, count) in enumerate(rows):
-            chunk = {"version": EXPORT_VERSION, "tokenizer": name, "index": index}
-            chunk |= {"start": start, "end": end, "count": count, "text": text[start:end].decode()}
-            lines.append(json.dumps(chunk).encode() + b"\n")
+    for index, (start, end, count) in enumerate(rows):
+        chunk = {"version": EXPORT_VERSION, "tokenizer": name, "index": index}
+        chunk |= {"start": start, "end": end, "count": count, "text": text[start:end].decode()}
+        lines.append(json.dumps(chunk).encode() + b"\n")
     write_atomically(path, b"".join(lines))
     return len(lines)

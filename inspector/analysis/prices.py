@@ -1,7 +1,7 @@
 """Prices and context windows from the data inside genai-prices, which is never updated online."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from decimal import Decimal
@@ -45,6 +45,25 @@ class PriceList:
         raise InspectorError(f"{name}: {self.version} has no model of that name")
 
 
+@dataclass(frozen=True)
+class Market:
+    """What the window needs to pair its tokenizers with the models."""
+
+    prices: PriceList
+    catalogue_names: dict[str, str]  # such as gpt-4o: o200k_base
+    to_download: set[str]
+
+
+def market(names: Sequence[str]) -> Market:
+    from inspector.sources import catalogue, resolve
+
+    prices = load_prices()
+    known = {name: entry.name for name in names if (entry := resolve.entry_for(name))}
+    wanted = {model.tokenizer for model in prices.models}
+    absent = {e.name for e in catalogue.entries() if e.name in wanted and not resolve.is_ready(e)}
+    return Market(prices, known, absent)
+
+
 def full_name(model: Model) -> str:
     return f"{model.seller}/{model.name}"
 
@@ -75,6 +94,7 @@ def load_prices() -> PriceList:
             models.append(model)
         else:
             others.append(model)
+    models.sort(key=lambda model: model.tokenizer is None)
     return PriceList(f"genai-prices {genai_prices.__version__}", models, others)
 
 

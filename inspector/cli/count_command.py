@@ -96,8 +96,11 @@ def _report(
         sent = {n: sum(c) + extra for (n, c), extra in zip(columns, unseen, strict=True)}
         costs = Costs(args, sent, {model: sum(counts) for model, counts in asked})
 
+    unknown = [sum(file.unknown[i] for file in done) for i in range(len(names))]
     if args.format == "json":
         entries = [_entry(name, paths, counts, skipped) for name, counts in columns + asked]
+        for entry, count in zip(entries, unknown, strict=False):
+            entry["unknown"] = count
         for entry, excess in zip(entries, over, strict=True) if args.max_tokens is not None else ():
             entry["over"] = [{"path": path, "count": count} for path, count in excess]
         for entry, counts in zip(entries, changed, strict=False) if args.what_if else ():
@@ -112,6 +115,9 @@ def _report(
                 _print_saving(name, args.what_if, sum(before), sum(after))
         if costs:
             costs.print_table()
+        for name, count in zip(names, unknown, strict=True):
+            if count:
+                output.warn(f"{name}: {counted(count, 'unknown token')}, so its count may be low")
         for skip in skipped:
             output.warn(f"skipped {skip.path}: {skip.reason}")
     for (name, _), excess in zip(columns + asked, over, strict=True):

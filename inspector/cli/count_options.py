@@ -75,8 +75,10 @@ def check(args: Namespace) -> None:
         raise InspectorError("--separator goes with --column")
     if args.mix and args.requests_per_day is None:
         raise InspectorError("--mix goes with --requests-per-day")
-    if wants_records(args) and (args.what_if or args.send_text_to or args.top):
-        raise InspectorError("--what-if, --send-text-to and --top are for whole files, not records")
+    if wants_records(args) and (args.what_if or args.send_text_to or args.top or wants_cost(args)):
+        raise InspectorError(
+            "costs, --what-if, --send-text-to and --top are for files, not records"
+        )
     if wants_cost(args) and args.format == "csv":
         raise InspectorError("costs are a second table: use --format table or json")
     for model in args.send_text_to:

@@ -29,8 +29,6 @@ def run(
     entries: Sequence[Found | Skipped],
     reading: Reading,
 ) -> int:
-    if count_options.wants_cost(args):
-        raise InspectorError("fit and cost are for whole files, not records")
     layout = _layout(args)
     sets = {
         str(name): count_records(tokenizers, chunks, layout, name, reading)

@@ -67,9 +67,7 @@ def test_impossible_sizes_are_refused():
 
 def test_the_export(tmp_path):
     path = tmp_path / "chunks.jsonl"
-    assert (
-        export_chunks([tokenizer("bytes")], ["bytes"], "aé\u2028".encode(), 3, 0, True, path) == 2
-    )
+    assert export_chunks(tokenizer("bytes"), "bytes", "aé\u2028".encode(), 3, 0, True, path) == 2
     common = {"version": 1, "tokenizer": "bytes", "count": 3}
     assert [json.loads(line) for line in path.read_text().splitlines()] == [
         common | {"index": 0, "start": 0, "end": 3, "text": "aé"},

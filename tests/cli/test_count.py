@@ -85,6 +85,12 @@ def test_many_files_and_a_large_one_stay_in_order_and_exact(cli, tmp_path):
     assert [f["count"] for f in result["files"]] == [len(bare_library("gpt2")(t)) for t in texts]
 
 
+def test_unknown_tokens_are_reported(cli):
+    berries = "a 🍓 berry and " * 300_000  # over 4 MB, so it goes through in pieces
+    (result,) = cli("count", "-t", "bert-uncased", *JSON, stdin=berries.encode()).results
+    assert (result["count"], result["unknown"]) == (1_200_000, 300_000)
+
+
 def test_the_limit_is_for_each_file_and_counts_what_is_added(cli, repository):
     assert cli("count", repository, "-t", "bytes", "--max-tokens", 36).status == 0
     outcome = cli("count", repository, "-t", "bytes", "--max-tokens", 35)

@@ -1,0 +1,205 @@
+import json
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMessageBox
+
+from inspector.core.locations import user_folder
+from tests.provider_server import KEY, provider_server
+from tests.support import bare_library
+
+PAGE = "Files & cost"
+CODE = "def f():\n    if a:\n        return 1\n"
+LEFT = Qt.MouseButton.LeftButton
+
+
+def rows(table):
+    model = table.model()
+    columns = range(model.columnCount())
+    return [[model.index(r, c).data().strip() for c in columns] for r in range(model.rowCount())]
+
+
+def click_cell(app, view, index, twice=False):
+    view.scrollTo(index)
+    place = view.visualRect(index).center()
+    app.qtbot.mouseClick(view.viewport(), LEFT, pos=place)
+    if twice:
+        app.qtbot.mouseDClick(view.viewport(), LEFT, pos=place)
+    app.settle()
+
+
+def click_model(app, name, column):
+    app.find("Find a model").setText(name)
+    table = app.find("Models")
+    click_cell(app, table, table.model().index(0, column))
+    return table
+
+
+@pytest.fixture
+def repository(tmp_path):
+    top = tmp_path / "repo"
+    (top / "src").mkdir(parents=True)
+    contents = {".gitignore": "*.log", "x.log": "x", "blob": "\0" * 9, "a&b.md": "Hi"}
+    for name, text in (contents | {"src/big.py": CODE * 40, "src/small.py": CODE}).items():
+        (top / name).write_bytes(text.encode())
+    return top
+
+
+def test_a_repository_from_drop_to_file(launch, repository):
+    app = launch("gpt2", "bytes")
+    app.drop(repository)
+    page = app.window.pages.page(PAGE)
+    assert app.find("bytes total").text() == "1,483"  # 5 + 2 + 41 * 36
+    assert app.find("bytes fit").text() == "Fits: 1% of 128,000"
+    top = page.files.tree.topLevelItem(0)
+    children = [top.child(i) for i in range(top.childCount())]
+    assert [(c.text(0).strip("/\\"), c.data(3, 0)) for c in children] == [
+        ("src", 1476),
+        (".gitignore", 5),
+        ("a&b.md", 2),
+    ]
+
+    app.find("Context window").setValue(1200)
+    app.find("What if").setCurrentText("indented with tabs")
+    app.settle()
+    assert app.find("bytes fit").text() == "Does not fit: 124% of 1,200"
+    assert app.find("bytes saving").text() == "Saves 369 (24.9%), and fits"  # 9 in each of 41
+    encode = bare_library("gpt2")
+    saved = sum(len(encode(t)) - len(encode(t.replace("    ", "\t"))) for t in (CODE * 40, CODE))
+    assert app.find("gpt2 saving").text().startswith(f"Saves {saved} (")
+
+    app.click("Skipped")
+    assert [row[0] for row in rows(page.files.skipped)] == ["blob", "x.log"]
+    app.click("All files")
+    listing = page.files.list
+    assert rows(listing)[0][0].endswith("big.py")
+    listing.horizontalHeader().sectionClicked.emit(0)
+    assert [row[0] for row in rows(listing)][:2] == [".gitignore", "a&b.md"]
+    app.answer_file_dialogs(repository.parent / "out.csv")
+    app.click("Export CSV…")
+    app.settle()
+    assert f"{repository / 'a&b.md'},2,1,2,1,2," in (repository.parent / "out.csv").read_text()
+
+    app.click("Tree")
+    tree = page.files.tree
+    click_cell(app, tree, tree.model().index(1, 0, tree.model().index(0, 0)), twice=True)
+    assert (app.window.pages.current_name, app.session.current.data) == ("Compare", b"Hi")
+
+
+def test_cancel_leaves_no_total_that_looks_final(launch, repository):
+    app = launch("bytes")
+    app.drop(repository)
+    page = app.window.pages.page(PAGE)
+    page.survey.started.connect(
+        lambda: page.survey.cancel(), Qt.ConnectionType.SingleShotConnection
+    )
+    app.click("Count again")
+    app.settle()
+    assert app.find("bytes total").text() == "0…"
+    assert "stopped" in app.find("Files counted").text()
+    app.click("Count again")
+    app.settle()
+    assert app.find("bytes total").text() == "1,483"
+
+
+def test_a_data_set_from_drop_to_record(launch, tmp_path):
+    path = tmp_path / "data.jsonl"
+    lines = [json.dumps({"id": "x", "text": "a" * n}) for n in (10, 600, 20, 30)]
+    path.write_text("\n".join([*lines, "{broken"]))
+    app = launch("bytes")
+    lengths = app.page(PAGE).data_set.lengths
+    app.drop(path)
+    assert app.find("Field or column").currentText() == "text"
+    assert rows(lengths.figures) == [["Bytes", "4", "660", "25", "600", "600", "600", "1 (25.0%)"]]
+    assert [row[:2] for row in rows(lengths.records)] == [["2", "600"]]
+    app.qtbot.mouseClick(
+        lengths.histogram, LEFT, pos=lengths.histogram.box_of((0, 1)).center().toPoint()
+    )
+    assert [row[:2] for row in rows(lengths.records)] == [["4", "30"], ["3", "20"]]
+    click_cell(app, lengths.records, lengths.records.model().index(1, 0), twice=True)
+    assert app.session.current.data == b"a" * 20
+    app.page(PAGE)
+    app.click("Bad records")
+    assert [row[0] for row in rows(lengths.records)] == ["5"]
+    field = app.find("Field or column")
+    field.setCurrentText("id")
+    app.qtbot.keyClick(field, Qt.Key.Key_Return)
+    app.settle()
+    assert rows(lengths.figures)[0][1:3] == ["4", "4"]
+
+
+def test_prices_and_the_worksheet(launch, openai_cache):
+    app = launch("bytes")
+    app.show_text("hello world")
+    app.page(PAGE)
+    app.click("Fit and cost")
+    app.settle()
+    assert "genai-prices" in app.find("Source of the prices").text()
+    assert app.find("Cost of a day").text() == "$100.00 a day"
+    app.click("Add a language")
+    app.settle()
+    assert app.find("Premium").value() > 1  # measured: Spanish is the longer text
+    app.find("Share of the requests").setValue(40)
+    app.find("Premium").setValue(2.5)
+    assert app.find("Cost of a day").text() == "$115.00 a day"
+
+    app.find("Find a model").setText("gpt-4o")
+    table = app.find("Models")
+    number = [row[0] for row in rows(table)].index("gpt-4o · OpenAI")
+    assert rows(table)[number][2:5] == ["Add GPT-4o (o200k)", "128,000", ""]
+    click_cell(app, table, table.model().index(number, 2))
+    assert rows(table)[number][2:] == ["2", "<1% of 128,000", "$0.0000050", "$115.00"]
+
+    app.click("Your own price…")
+    app.find("Model name").setText("ours")
+    app.find("The model's tokenizer").setCurrentIndex(0)
+    app.find("Your price for input").setValue(1000)
+    app.find("The model's context window").setValue(10)
+    app.click("Save")
+    app.quit()
+    app = launch("bytes")
+    assert rows(app.find("Models"))[0][2:5] == ["11", "110% of 10", "$0.011"]
+
+
+def test_a_provider_is_asked_only_after_a_yes(launch, monkeypatch):
+    with provider_server(monkeypatch) as server:
+        app = launch("bytes")
+        app.show_text("hello")
+        app.page(PAGE)
+        app.click("Fit and cost")
+        app.settle()
+        table = click_model(app, "claude-haiku-4-5", 2)
+        assert "leaves this machine" in app.window.findChild(QMessageBox).text()
+        assert not server.requests
+        app.click("Send the text")
+        app.settle()
+        assert rows(table)[0][2] == "5"
+        app.session.current.replace(0, 0, b"Oh ")
+        app.settle()
+        assert rows(table)[0][2] == "Ask Anthropic to count…"
+        assert len(server.requests) == 1
+        app.quit()
+    assert not any(KEY.encode() in p.read_bytes() for p in user_folder().rglob("*") if p.is_file())
+
+
+def test_the_limit_and_the_chunks_in_compare(launch, tmp_path):
+    app = launch("gpt2", "bert-uncased")
+    app.show_text("a b c d e f g")
+    app.click("Limit")
+    app.find("Token limit").setValue(7)
+    assert (app.find("gpt2 limit").text(), app.find("bert-uncased limit").text()) == (
+        "fits",
+        "2 over",
+    )
+    app.click("bert-uncased limit")
+    assert app.compare.focus.cursor == 10
+
+    app.click("Chunks")
+    app.find("Token limit").setValue(3)
+    app.find("Overlap").setValue(1)
+    app.wait(lambda: app.find("gpt2 limit").text() == "3 chunks")
+    app.answer_file_dialogs(tmp_path / "out.jsonl")
+    app.menu("Export the chunks of GPT-2…", start=app.find("Export chunks").menu())
+    app.settle()
+    chunks = map(json.loads, (tmp_path / "out.jsonl").read_text().splitlines())
+    assert [chunk["text"] for chunk in chunks] == ["a b c", " c d e", " e f g"]
