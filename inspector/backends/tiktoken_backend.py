@@ -67,7 +67,7 @@ class TiktokenBackend(Backend):
             return self
         copy = type(self)(self.info.label, self.ranks, pattern, self.special, self.nfc, self.added)
         copy.info = self.info
-        copy.add_note("Its own split pattern is replaced, so these are not the model's tokens.")
+        copy.add_note("Split pattern replaced, so these are not the model's tokens.")
         return copy
 
     def _with_tokens(self, tokens: Sequence[AddedToken]) -> Self:

@@ -69,10 +69,25 @@ def _load(spec: TokenizerSpec) -> Tokenizer:
     try:
         tokenizer = resolve.load(spec)
     except NeedsDownloadError:
-        if sys.stderr.isatty():
-            warn(f"downloading {spec.name}…")
-        resolve.fetch(spec)
+        _download(spec)
         tokenizer = resolve.load(spec)
     for note in tokenizer.info.notes:
         warn(f"{spec.name}: {note}")
     return tokenizer
+
+
+def _download(spec: TokenizerSpec) -> None:
+    if not sys.stderr.isatty():
+        resolve.fetch(spec)
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, DownloadColumn, Progress
+
+    warn(f"downloading {spec.name}…")
+    with Progress(
+        BarColumn(), DownloadColumn(), console=Console(stderr=True), transient=True
+    ) as bar:
+        task = bar.add_task("", total=None)
+        resolve.fetch(
+            spec, lambda sizes: bar.update(task, completed=sizes[0], total=sizes[1] or None)
+        )

@@ -47,8 +47,10 @@ def _is_broken(path: Path, found: Format) -> bool:
     return found in _BROKEN and bool(USUAL_NAME.fullmatch(path.name))
 
 
-def _has_unknown_token(path: Path) -> bool:
-    return b"[UNK]" in (start_of(path) or b"").replace(b"\0", b"")
+def _has_markers(path: Path) -> bool:
+    """Tells a WordPiece vocabulary from any other list of words, also in UTF-16."""
+    start = (start_of(path) or b"").replace(b"\0", b"")
+    return bool(re.search(rb"\[UNK\]|\[PAD\]|\n##[a-z]", start))
 
 
 def main_file(folder: Path) -> Path | None:
@@ -57,7 +59,7 @@ def main_file(folder: Path) -> Path | None:
     for path, found in _candidates(folder):
         if path.name == "tokenizer.json" and path.is_file():
             return path  # even if broken: another file could give other IDs
-        if found.is_certain or (found == Format.WORD_LIST and _has_unknown_token(path)):
+        if found.is_certain or (found == Format.WORD_LIST and _has_markers(path)):
             ranked.append((found.value, path))
         elif found == Format.VOCAB_JSON and path.with_name("merges.txt").is_file():
             ranked.append((Format.MERGES.value, path))
@@ -70,10 +72,11 @@ def is_tokenizer(path: Path) -> bool:
     """Whether this file can only be a tokenizer, whole or broken, or this folder has one. Quick."""
     if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
         file = main_file(path)
-        return bool(file and (is_tokenizer(file) or (path / model_config.CONFIG).is_file()))
+        is_model = any((path / name).is_file() for name in model_config.FILE_NAMES)
+        return bool(file and (is_model or is_tokenizer(file)))
     found = file_format(path)
     if found == Format.VOCAB_JSON:
-        return path.with_name("merges.txt").is_file() and b'"!"' in (start_of(path) or b"")
+        return path.with_name("merges.txt").is_file()
     return found.is_certain or (_is_broken(path, found) and not path.name.startswith("vocab."))
 
 
@@ -84,7 +87,8 @@ def could_be_tokenizer(path: Path) -> bool:
     if path.is_dir():
         return main_file(path) is not None
     named = bool(USUAL_NAME.fullmatch(path.name)) or path.name == model_config.CONFIG
-    return named or file_format(path) in (Format.VOCAB_JSON, Format.WORD_LIST)
+    found = file_format(path)
+    return named or found == Format.VOCAB_JSON or (found == Format.WORD_LIST and _has_markers(path))
 
 
 def related_files(path: Path) -> list[Path]:
@@ -98,6 +102,8 @@ def load_path(path: Path, pattern: str | None = None) -> Backend:
     """`pattern` is for a rank file that is not known."""
     if path.name == model_config.CONFIG:
         path = path.parent
+    elif path.name == "merges.txt" and path.with_name("vocab.json").is_file():
+        path = path.with_name("vocab.json")  # merges without their header line look like any text
     named = path.absolute() if path.name not in ("", "..") else path.resolve()
     if path.is_dir():
         return load_folder(path, named.name, pattern)

@@ -70,6 +70,31 @@ def test_a_word_piece_vocabulary(tmp_path, encoding, line_end):
     assert "lower-cased" in load(path).info.notes[0]
 
 
+def test_clips_vocabulary_marks_the_ends_of_words(tmp_path):
+    pieces = [
+        "!",
+        "Ġ",
+        "a",
+        "b",
+        "a</w>",
+        "b</w>",
+        "ab</w>",
+        "!</w>",
+        "<|startoftext|>",
+        "<|endoftext|>",
+    ]
+    write_files(
+        tmp_path, {"vocab.json": {p: i for i, p in enumerate(pieces)}, "merges.txt": "a b</w>"}
+    )
+    tokenizer = load(tmp_path / "merges.txt")
+    assert as_sent(tokenizer, "AB  ba!") == [8, 6, 3, 4, 7, 9]
+    assert tokenizer.encode(b"AB  ba!").starts.tolist() == [0, 4, 5, 6]
+
+
+def test_a_table_is_not_offered_as_a_vocabulary(tmp_path):
+    assert not files.could_be_tokenizer(write_files(tmp_path, {"a.csv": "a,1\n" * 9}) / "a.csv")
+
+
 def test_a_vocabulary_with_capitals_keeps_case(tmp_path):
     write_files(tmp_path, {"vocab.txt": "\n".join([*WORDS, "Play"])})
     assert ids(load(tmp_path / "vocab.txt"), "Playing playing") == [9, 6, 5, 6]

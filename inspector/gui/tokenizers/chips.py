@@ -1,6 +1,6 @@
 """The bar across the top: one chip per tokenizer, and the offer to download OpenAI's."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QContextMenuEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication, QFrame, QMenu
 
@@ -37,6 +37,10 @@ class Chip(QFrame):
         layout = row(LaneName(lane), remove, spacing=2)
         layout.setContentsMargins(10, 0, 4, 0)
         self.setLayout(layout)
+
+    def minimumSizeHint(self) -> QSize:
+        """In a crowded bar, long names give way and short ones stay whole."""
+        return self.sizeHint().boundedTo(QSize(104, self.height()))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         is_left = event.button() == Qt.MouseButton.LeftButton

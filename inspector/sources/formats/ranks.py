@@ -53,7 +53,7 @@ def read_ranks(data: bytes, label: str, pattern: str | None) -> Backend:
             + ", ".join(known_patterns())
         )
     tokenizer = TiktokenBackend(label, ranks, pattern_for(pattern), {})
-    tokenizer.add_note("The split pattern is the one you chose; the file does not hold its own.")
+    tokenizer.add_note("Your split pattern is used; the file does not hold its own.")
     return tokenizer
 
 
