@@ -50,11 +50,11 @@ def press(app, name, key):
     app.settle()
 
 
-def drop_text(app, text):
+def drop_text(app, text, on="Add tokenizer"):
     mime = QMimeData()
     mime.setUrls([QUrl(text)]) if "://" in text else mime.setText(text)
     rest = (Qt.DropAction.CopyAction, mime, LEFT, Qt.KeyboardModifier.NoModifier)
-    point = app.find("Add tokenizer").mapTo(app.window, QPoint(5, 5))
+    point = app.find(on).mapTo(app.window, app.find(on).rect().center())
     QApplication.sendEvent(app.window.windowHandle(), QDragEnterEvent(QPointF(point), *rest))
     QApplication.sendEvent(app.window.windowHandle(), QDropEvent(QPointF(point), *rest))
     app.settle()
@@ -79,6 +79,15 @@ def test_the_picker_is_searched_and_used_by_keyboard(launch, hub):
     press(app, "Search tokenizers", Qt.Key.Key_Return)
     assert "zzz: no such tokenizer" in app.message and len(names(app)) == 2
     assert hub.requests == []
+
+
+def test_a_folder_by_dialog(launch, tmp_path):
+    app = launch("bytes")
+    app.answer_file_dialogs(write_files(tmp_path / "model", {"tokenizer.json": TINY}))
+    search(app)
+    app.click("Folder…")
+    app.show_text("hello")
+    assert app.ids(tmp_path / "model") == [1]
 
 
 def test_reorder_choose_the_baseline_and_remove(launch):
@@ -158,7 +167,7 @@ def test_dropped_links_and_ids(launch, hub):
     app.click("Cancel")
     drop_text(app, "https://huggingface.co/acme/absent")
     assert "no such file, folder or model" in app.message
-    drop_text(app, "https://huggingface.co/acme/tiny/tree/main")
+    drop_text(app, "https://huggingface.co/acme/tiny/tree/main", on="Text")
     assert names(app) == ["bytes", "acme/tiny"]
 
 

@@ -75,7 +75,8 @@ class Chip(QFrame):
 
 class ChipsBar(QFrame):
     def __init__(self, session: Session, adder: TokenizerAdder) -> None:
-        super().__init__(objectName="chips")
+        super().__init__()
+        self.setObjectName("chips")
         self._session, self._adder = session, adder
         self._chips = row(spacing=6)
         add = button("+  Add tokenizer", adder.pick, "primary")

@@ -10,7 +10,7 @@ from inspector.core.errors import InspectorError
 from inspector.core.spec import TokenizerSpec
 from inspector.core.visible import printable
 from inspector.gui.jobs import Job
-from inspector.gui.session import Session
+from inspector.gui.session import Choices, Session
 from inspector.gui.widgets.feedback import ProgressLine
 from inspector.sources import resolve
 from inspector.workers.jobs import AsSpec
@@ -67,7 +67,7 @@ class Downloads(QObject):
     def _failed(self, error: InspectorError) -> None:
         self._failures[self._queue.popleft()] = error
         self._start_next()
-        choices = [
+        choices: Choices = [
             ("Try again", partial(self.request, *self._failures)),
             ("Choose a file…", self._choose_file),
         ]

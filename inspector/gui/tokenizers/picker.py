@@ -1,6 +1,7 @@
 """The searchable list of tokenizers."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import groupby
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt
@@ -69,16 +70,14 @@ class Picker(QDialog):
         self._forget = button("Forget", self._forget_current, "link", "Take it off this list")
         self._add = button("Add", self._add_current, "primary")
         self._add.setDefault(True)
-        others = [
-            button(words, lambda act=act: (self.reject(), act())) for words, act in other_ways
-        ]  # type: ignore[misc]
+        others = [button(words, partial(self._leave_for, act)) for words, act in other_ways]
         buttons = row(
             *others, (self._hint, 1), self._forget, button("Cancel", self.reject), self._add
         )
         self.setLayout(column(self._search, (card(self._body, margin=4), 1), buttons, margin=12))
         self._search.textChanged.connect(self._fill)
         self._list.currentItemChanged.connect(self._describe)
-        self._list.itemDoubleClicked.connect(lambda item: item.flags() and self._add_current())
+        self._list.itemDoubleClicked.connect(self._double_clicked)
 
     def start(self, search: str) -> None:
         self._search.setText(search)
@@ -103,7 +102,9 @@ class Picker(QDialog):
         return next((c for item, c in self._shown if item is self._list.currentItem()), None)
 
     def _make_list(self) -> QTreeWidget:
-        tree = QTreeWidget(rootIsDecorated=False, textElideMode=Qt.TextElideMode.ElideMiddle)
+        tree = QTreeWidget()
+        tree.setRootIsDecorated(False)
+        tree.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         tree.setAccessibleName("Tokenizers")
         tree.setHeaderLabels(list(_COLUMNS))
         tree.setStyleSheet("QTreeView::item { padding: 3px; }")
@@ -159,6 +160,14 @@ class Picker(QDialog):
         self._hint.setText(_HINTS[choice.status] if choice else "")
         self._forget.setVisible(bool(choice and choice.group == YOURS))
         self._add.setEnabled(bool(choice or self._search.text().strip()))
+
+    def _leave_for(self, act: Callable[[], object]) -> None:
+        self.reject()
+        act()
+
+    def _double_clicked(self, item: QTreeWidgetItem) -> None:
+        if item is self._list.currentItem():  # a heading never is
+            self._add_current()
 
     def _forget_current(self) -> None:
         if choice := self._current:
