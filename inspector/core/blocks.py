@@ -51,8 +51,8 @@ class TokenBlocks:
             if first < stop:
                 offset = int(self._firsts[number])
                 part = self._blocks[number][max(first - offset, 0) : stop - offset]
-                wide = Tokens.of(part.ids, part.starts, part.ends, part.marks)
-                parts.append(wide.shifted(int(self._positions[number, _BASE])))
+                base = self._positions[number, _BASE]  # an int64, which widens the offsets
+                parts.append(Tokens(part.ids, part.starts + base, part.ends + base, part.marks))
         return Tokens.join(parts)
 
     def within(self, start: int, end: int) -> tuple[int, int]:
@@ -66,11 +66,12 @@ class TokenBlocks:
         before = self.between(int(self._firsts[low]), splice.first)
         after = self.between(splice.stop, int(self._firsts[high])).shifted(splice.shift)
         merged = Tokens.join([before, splice.tokens, after])
-        for block in self._blocks[low:high]:
-            self._histogram -= np.bincount(block.marks, minlength=MARK_VALUES)
-        self._histogram += np.bincount(merged.marks, minlength=MARK_VALUES)
+        removed = self.between(splice.first, splice.stop)
+        self._histogram += np.bincount(splice.tokens.marks, minlength=MARK_VALUES)
+        self._histogram -= np.bincount(removed.marks, minlength=MARK_VALUES)
 
-        edges = np.linspace(0, len(merged), -(-len(merged) // BLOCK_TOKENS) + 1).astype(np.int64)
+        count = -(-len(merged) // BLOCK_TOKENS)
+        edges = np.arange(count + 1) * len(merged) // max(count, 1)
         firsts, lasts = edges[:-1], edges[1:] - 1
         self._blocks[low:high] = [
             _compact(merged[a : b + 1]) for a, b in zip(firsts, lasts, strict=True)

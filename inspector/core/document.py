@@ -1,6 +1,5 @@
 """The text under inspection: its exact bytes, changed by numbered edits."""
 
-import threading
 from dataclasses import dataclass
 
 from inspector.core.text_index import TextIndex
@@ -37,22 +36,21 @@ class Document:
     def __init__(self, data: bytes | bytearray = b"") -> None:
         self.data = data if isinstance(data, bytearray) else bytearray(data)
         self.version = 0
-        self._index: TextIndex | None = None
-        self._indexing = threading.Lock()
+        self._index = TextIndex(self.data)
 
     @property
     def indexed(self) -> bool:
-        return self._index is not None
+        return self._index.complete
 
     @property
     def index(self) -> TextIndex:
-        return self._index or self.build_index()
-
-    def build_index(self) -> TextIndex:
-        """Takes a second for 100 MB, so another thread may do it ahead of the first use."""
-        with self._indexing:
-            self._index = self._index or TextIndex(self.data)
+        if not self.indexed:
+            self.build_index(len(self.data))
         return self._index
+
+    def build_index(self, size: int) -> None:
+        """Index this many more bytes ahead of the first use."""
+        self._index.extend(size)
 
     def apply(self, edit: Edit) -> Edit:
         """Make the edit, and return the one that takes it back."""

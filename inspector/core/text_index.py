@@ -37,8 +37,20 @@ class TextIndex:
     """Running sums over chunks. A *unit* is the editor's position: UTF-16, with CRLF as one."""
 
     def __init__(self, data: bytearray) -> None:
+        """It covers nothing until `extend` is called."""
         self._data = data
-        self._sums = np.cumsum([[0] * 7, *self._measure(0, len(data))], axis=0)
+        self._sums = np.zeros((1, 7), np.int64)
+
+    @property
+    def complete(self) -> bool:
+        return bool(self._sums[-1, _BYTES] == len(self._data))
+
+    def extend(self, size: int) -> None:
+        """Cover about this many more bytes. All of 100 MB takes over a second."""
+        start = int(self._sums[-1, _BYTES])
+        counts = self._measure(start, self._chunk_end(start + size))
+        fresh = np.cumsum([self._sums[-1].tolist(), *counts], axis=0)
+        self._sums = np.concatenate([self._sums[:-1], fresh])
 
     @property
     def stats(self) -> TextStats:
@@ -78,6 +90,10 @@ class TextIndex:
     def _chunk(self, column: int, position: int) -> int:
         return max(0, int(self._sums[:, column].searchsorted(position, "right")) - 1)
 
+    def _chunk_end(self, byte: int) -> int:
+        byte = utf8.character_end(self._data, byte)
+        return byte + (self._data[byte - 1 : byte + 1] == b"\r\n")
+
     def _weights(self, start: int, end: int) -> Integers:
         chunk = self._data[start:end].replace(b"\r\n", b"\r\x80")
         return utf8.as_array(chunk.translate(_UNITS_OF_BYTE))
@@ -86,9 +102,7 @@ class TextIndex:
         data, rows = self._data, []
         while start < end:
             # Chunks may grow to twice the size, so that typing does not leave slivers.
-            stop = end if end - start < 2 * _CHUNK_BYTES else start + _CHUNK_BYTES
-            stop = utf8.character_end(data, stop)
-            stop += data[stop - 1 : stop + 1] == b"\r\n"
+            stop = end if end - start < 2 * _CHUNK_BYTES else self._chunk_end(start + _CHUNK_BYTES)
             chunk, before = data[start:stop], data[utf8.character_start(data, start - 1) : start]
             characters = int(np.count_nonzero(utf8.as_array(chunk) & 0xC0 != 0x80))
             words = len(utf8.word_starts(before + chunk)) - len(utf8.word_starts(before))

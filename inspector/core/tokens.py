@@ -29,6 +29,22 @@ CHANGED = 4  # the text under the token is not the token's bytes
 AFTER_GAP = 8  # the text before the token is under no token
 AFTER_LOSS = 16  # what went missing there is more than the space between two words
 MARK_VALUES = 32
+# For each field of Totals, which values of the marks count towards it.
+_COUNTED_IN = np.array(
+    [
+        [
+            True,
+            kind == Kind.UNKNOWN,
+            kind == Kind.SPECIAL,
+            m & CHANGED,
+            m & AFTER_GAP,
+            m & AFTER_LOSS,
+        ]
+        for m in range(MARK_VALUES)
+        for kind in [m & KIND_BITS]
+    ],
+    bool,
+).T.astype(np.int64)
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,15 +128,9 @@ class Totals:
     @classmethod
     def from_histogram(cls, marks: Integers, dropped_tail: int) -> "Totals":
         """`marks[m]` tokens have the marks m, and `dropped_tail` bytes follow the last token."""
-        value = np.arange(MARK_VALUES)
-        return cls(
-            count=int(marks.sum()),
-            unknown=int(marks[value & KIND_BITS == Kind.UNKNOWN].sum()),
-            special=int(marks[value & KIND_BITS == Kind.SPECIAL].sum()),
-            changed=int(marks[value & CHANGED > 0].sum()),
-            gaps=int(marks[value & AFTER_GAP > 0].sum()) + (dropped_tail > 0),
-            losses=int(marks[value & AFTER_LOSS > 0].sum()) + (dropped_tail > 0),
-        )
+        count, unknown, special, changed, gaps, losses = (_COUNTED_IN @ marks).tolist()
+        tail = dropped_tail > 0
+        return cls(count, unknown, special, changed, gaps + tail, losses + tail)
 
     @classmethod
     def of(cls, tokens: Tokens, text_length: int) -> "Totals":
@@ -128,7 +138,7 @@ class Totals:
         return cls.from_histogram(np.bincount(tokens.marks, minlength=MARK_VALUES), tail)
 
     def plus_added(self, count: int) -> "Totals":
-        return replace(self, count=self.count + count)
+        return replace(self, count=self.count + count) if count else self
 
     @property
     def lossy(self) -> bool:

@@ -39,13 +39,19 @@ class Lane(Track):
         self.incident: str | None = None  # a crash or a hang, shown until the next edit
         self._dispatcher = dispatcher
         self._match_special = True
+        self._frozen: Text | None = None
         self._number = self._text_number = self._restarts = 0
         self._pending: list[tuple[int, Edit]] = []  # edits that the tokens do not reflect yet
         self._look: messages.Look | None = None
         self._preview: messages.Preview | None = None
         self._watchdog = single_shot(self, HANG_SECONDS * 1000, self._hung)
         self._channel: Channel | None = None
-        self._connect(channel or start_live_worker(spec))
+        # A new process takes CPU time from the window, so let that be shown first.
+        self._starter = single_shot(self, 0, self.restart)
+        if channel:
+            self._connect(channel)
+        else:
+            self._starter.start()
 
     @property
     def label(self) -> str:
@@ -74,11 +80,12 @@ class Lane(Track):
     def set_text(self, text: Text, match_special: bool, frozen: Text) -> None:
         """`frozen` has the same bytes, and will not change while they are being sent."""
         self.text, self._match_special, self._restarts = text, match_special, 0
+        self._frozen = frozen
         self._send_text(frozen)
 
     def edited(self, edit: Edit) -> None:
         """`text` already has this edit."""
-        self._restarts, self.incident = 0, None
+        self._restarts, self.incident, self._frozen = 0, None, None
         if self._channel is None:
             if self.info:
                 self.restart()
@@ -104,9 +111,10 @@ class Lane(Track):
             self.spec, self.name, self.info, self.vocabulary = spec, spec.name, None, None
         self.load_error = None
         self._connect(start_live_worker(self.spec))
-        self._send_text(bytes(self.text))
+        self._send_text(self._frozen if self._frozen is not None else bytes(self.text))
 
     def close(self) -> None:
+        self._starter.stop()
         self._watchdog.stop()
         if self._channel:
             self._channel.close()

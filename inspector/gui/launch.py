@@ -1,5 +1,6 @@
-"""Starts the workers, and only then imports Qt: both take a while, and they can overlap."""
+"""Starts workers before it imports Qt: both take a while, and they can overlap."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -31,13 +32,18 @@ def launch(files: list[Path], named: list[TokenizerSpec], encoding: str) -> int:
     if sys.platform == "linux" and not any(map(os.environ.get, screens)):
         print(f"{COMMAND}: there is no display; --help lists the subcommands", file=sys.stderr)
         return 2
+    gc.disable()  # start-up makes many objects and frees none
     store = StateStore()
     state = starting_state(store, named)
-    channels = [start_live_worker(spec) for spec in state.tokenizers]
+    # One core is the window's until it shows. The other workers start after that.
+    spare_cores = (os.cpu_count() or 1) - 1
+    channels = [start_live_worker(spec) for spec in state.tokenizers[:spare_cores]]
     from inspector.gui.application import Application
 
     app = Application()
     window = app.open_window(store, state, channels)
     window.adder.add_named(named)
     window.opener.open_paths(files, encoding)
+    gc.freeze()
+    gc.enable()
     return app.exec()

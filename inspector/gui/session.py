@@ -7,21 +7,21 @@ from typing import Any, Literal
 
 from PySide6.QtCore import QObject, Signal
 
-from inspector.core.document import Document, Edit
+from inspector.core.document import Edit
 from inspector.core.errors import InspectorError
 from inspector.core.spec import MAX_TOKENIZERS, TokenizerSpec
 from inspector.core.text_index import TextStats
 from inspector.core.tokens import Token
 from inspector.core.utf8 import Text
 from inspector.gui import theme
-from inspector.gui.dispatch import Dispatcher
+from inspector.gui.dispatch import Dispatcher, single_shot
 from inspector.gui.lane import Lane
 from inspector.gui.open_text import OpenText
 from inspector.storage.settings import Settings
 from inspector.workers.channel import Channel
 from inspector.workers.pool import JobPool
 
-_QUICKLY_MEASURED = 2**21
+_MEASURED_AT_ONCE = 2**18
 Level = Literal["info", "warn", "error"]
 Choices = Sequence[tuple[str, Callable[[], object]]]
 
@@ -62,6 +62,7 @@ class Session(QObject):
         self.recent: list[Path] = []
         self.pick: Pick | None = None
         self._baseline: Lane | None = None
+        self._measurer = single_shot(self, 0, self._measure)
 
     @property
     def ready_lanes(self) -> list[Lane]:
@@ -163,8 +164,8 @@ class Session(QObject):
         if text is not self.current:
             self.current = text
             self._resend_text()
-            self._measure(text.document)
             self.current_changed.emit()
+            self._measure()
 
     def change_settings(self, **changes: Any) -> None:
         old, self.settings = self.settings, replace(self.settings, **changes)
@@ -194,13 +195,15 @@ class Session(QObject):
         for lane in self.lanes:
             lane.close()
 
-    def _measure(self, document: Document) -> None:
-        if document.indexed or len(document.data) < _QUICKLY_MEASURED:
-            document.build_index()
+    def _measure(self) -> None:
+        """In slices between events: a busy thread would slow every repaint."""
+        document = self.current.document
+        if not document.indexed:
+            document.build_index(_MEASURED_AT_ONCE)
+        if document.indexed:
+            self.stats_ready.emit()
         else:
-            self.dispatcher.in_thread(
-                document.build_index, lambda _: self.stats_ready.emit(), self.report
-            )
+            self._measurer.start()
 
     def _resend_text(self) -> None:
         frozen = self.current.frozen()

@@ -111,6 +111,11 @@ def _mono_family() -> str:
 
 
 def mono_font(pixels: int = TEXT_PIXELS) -> QFont:
+    return QFont(_mono_font(pixels))
+
+
+@cache
+def _mono_font(pixels: int) -> QFont:
     font = QFont(_mono_family())
     font.setPixelSize(pixels)
     font.setKerning(False)

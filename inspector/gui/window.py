@@ -43,7 +43,7 @@ _PANEL_WIDTH = 272
 
 class MainWindow(QMainWindow):
     def __init__(self, store: StateStore, state: State, channels: Sequence[Channel] = ()) -> None:
-        """`channels` are workers that were started early, one for each tokenizer of the state."""
+        """`channels` are workers that were started early, for the first tokenizers of the state."""
         super().__init__()
         theme.apply_theme(state.settings.theme)
         self.setAcceptDrops(True)
@@ -55,7 +55,7 @@ class MainWindow(QMainWindow):
         self._keeper = Keeper(session, store, self._view_state)
         self._keeper.restore(state)
         for number, spec in enumerate(state.tokenizers):
-            session.add_tokenizer(spec, channels[number] if channels else None)
+            session.add_tokenizer(spec, channels[number] if number < len(channels) else None)
         session.set_baseline(session.lanes[state.baseline % len(session.lanes)])
 
         self.adder = TokenizerAdder(session, self)

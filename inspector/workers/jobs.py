@@ -1,5 +1,7 @@
 """A process that runs analyses: ordinary functions, given plain data."""
 
+import os
+import sys
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -43,6 +45,8 @@ class Failed:
 
 
 def serve(inbox: Inbox, send: Send) -> None:
+    if sys.platform != "win32":
+        os.nice(10)  # keys come first
     while True:
         call: Call = inbox.get()
         try:

@@ -1,6 +1,7 @@
 """The process behind one pane: it holds the text, gets edits and returns changed tokens."""
 
 import contextlib
+import gc
 import os
 import queue
 import sys
@@ -31,11 +32,14 @@ _REPORT_SECONDS = 0.1
 
 def serve(inbox: Inbox, send: Send, spec: TokenizerSpec) -> None:
     sys.setswitchinterval(0.001)  # a key must not wait for the confirming thread
+    gc.disable()  # a vocabulary is a great many objects, none of them garbage
     try:
         tokenizer = load(spec)
     except InspectorError as error:
         send(messages.LoadFailed(error))
         return
+    gc.freeze()
+    gc.enable()
     send(messages.Loaded(tokenizer.info, tokenizer.vocabulary))
     _LiveWorker(tokenizer, inbox, send).run()
 

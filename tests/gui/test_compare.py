@@ -105,7 +105,7 @@ def test_every_token_has_a_place_of_its_own(launch, text):
     app.show_text(text)
     lines = app.pane("gpt2").view.lines
     boxes = [box for line in lines for box in line.boxes if box.right - box.left > 0.3]
-    assert {box.index for box in boxes} == set(range(len(bare_library("gpt2")(text))))
+    assert {box.number for box in boxes} == set(range(len(bare_library("gpt2")(text))))
     for line in lines:
         edges = sorted((box.left, box.right) for box in line.boxes)
         assert all(a[1] <= b[0] + 1 for a, b in pairwise(edges))

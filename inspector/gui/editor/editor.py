@@ -22,6 +22,7 @@ from inspector.gui.editor.gutter import Gutter
 from inspector.gui.editor.mirror import Mirror
 from inspector.gui.focus import Focus
 from inspector.gui.open_text import OpenText
+from inspector.gui.tokenizers.links import hub_name_in
 from inspector.gui.widgets.basics import set_mono, set_role
 
 _Key = QKeySequence.StandardKey
@@ -92,11 +93,12 @@ class Editor(QPlainTextEdit):
 
     def dropEvent(self, event: QDropEvent) -> None:
         """Qt's own would remove and insert in one step, in which positions cannot be followed."""
-        if not self.canInsertFromMimeData(event.mimeData()):
-            event.ignore()
+        mime = event.mimeData()
+        if not self.canInsertFromMimeData(mime) or (mime.hasUrls() and hub_name_in(mime)):
+            event.ignore()  # the window takes it
             return
         self.setTextCursor(self.cursorForPosition(event.position().toPoint()))
-        self.insertFromMimeData(event.mimeData())
+        self.insertFromMimeData(mime)
         self.dragLeaveEvent(QDragLeaveEvent())
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()

@@ -34,5 +34,5 @@ def read_file(path: Path, encoding: str) -> ReadFile:
     stamp, file = file_stamp(path), read_text_file(path, encoding)
     document = Document(file.data)
     if len(file.data) <= EDITABLE_BYTES:
-        document.build_index()  # the editor needs it at once
+        document.build_index(len(file.data))  # the editor needs it at once
     return ReadFile(path.absolute(), document, file.encoding, file.has_bom, stamp)

@@ -28,6 +28,8 @@ class TokenCanvas(QAbstractScrollArea):
     def __init__(self, track: Track) -> None:
         super().__init__()
         set_role(self, "bare")
+        # Otherwise Qt paints every styled widget behind this one first.
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.track = track
         self.overlays: list[Overlay] = []  # painted over the text
         self.mark_sources: list[MarkSource] = []
@@ -100,6 +102,7 @@ class TokenCanvas(QAbstractScrollArea):
     def paintEvent(self, event: QPaintEvent) -> None:
         lines = self.lines
         with QPainter(self.viewport()) as painter:
+            painter.fillRect(event.rect(), theme.colors().card)
             painting.paint_colors(painter, lines, self.face)
             painting.paint_marks(painter, lines, self.face, self.track)
             painting.paint_text(painter, lines, self.face, self._show_whitespace)

@@ -1,27 +1,30 @@
 """What a view lays out: the text itself, or each token as its piece, ID or bytes."""
 
 from abc import ABC, abstractmethod
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from inspector.core.tokens import Kind, Token, Tokens
 from inspector.core.visible import visible
-from inspector.gui.text_view.rows import Floats, TextRow, Type, fills_one_cell, plain_rows
+from inspector.gui.text_view.rows import TextRow, Type, fills_one_cell, plain_rows
 from inspector.gui.text_view.shaping import shaped_rows
 from inspector.gui.track import Track
 
 _LABEL_BYTES = 256
+Floats = NDArray[np.float64]
 
 
-@dataclass(frozen=True, slots=True)
-class Box:
+class Box(NamedTuple):
     """One token's place in one row. A token with an empty span is a thin bar."""
 
     left: float
     right: float
-    index: int
+    number: int  # the index of its token
     marks: int
     start: int
     end: int
@@ -90,28 +93,23 @@ class TextFlow(Flow):
         tokens, first = self.track.tokens_in(int(lines[0].start), lines[-1].end)
         if not len(tokens):
             return
-        starts, ends = display_spans(tokens)
-        facts = list(
-            zip(tokens.marks.tolist(), tokens.starts.tolist(), tokens.ends.tolist(), strict=True)
-        )
+        starts, ends = (edges.tolist() for edges in display_spans(tokens))
+        columns = (tokens.marks.tolist(), tokens.starts.tolist(), tokens.ends.tolist())
+        facts = list(zip(range(first, first + len(tokens)), *columns, strict=True))
         for line in lines:
-            line.boxes, line.inner_cuts = [], []
             for run in line.row.runs if line.row else ():
-                offsets = run.offsets + line.base
-                low = int(ends.searchsorted(offsets[0], "right"))
-                high = int(starts.searchsorted(offsets[-1]))
-                begins = np.interp(starts[low:high], offsets, run.xs).tolist()
-                finishes = np.interp(ends[low:high], offsets, run.xs).tolist()
-                for i, begin, finish in zip(range(low, high), begins, finishes, strict=True):
-                    if facts[i][1] < facts[i][2]:
-                        left, right = (begin, finish) if begin < finish else (finish, begin)
-                        line.boxes.append(Box(left, right, first + i, *facts[i]))
-                if line.row and not line.row.is_ascii:
-                    cells = set(offsets.tolist())
-                    cuts = zip(ends[low:high].tolist(), finishes, strict=True)
-                    line.inner_cuts += [x for c, x in cuts if c < offsets[-1] and c not in cells]
-        for i in np.flatnonzero(tokens.starts == tokens.ends).tolist():
-            self._place_bar(lines, Box(0, 0, first + i, *facts[i]))
+                begin, finish = line.base + run.offsets[0], line.base + run.offsets[-1]
+                for i in range(bisect_right(ends, begin), bisect_left(starts, finish)):
+                    if facts[i][2] == facts[i][3]:
+                        continue
+                    near, _ = run.place(starts[i] - line.base)
+                    far, inside = run.place(ends[i] - line.base)
+                    line.boxes.append(Box(min(near, far), max(near, far), *facts[i]))
+                    if inside:
+                        line.inner_cuts.append(far)
+        for token in facts:
+            if token[2] == token[3]:
+                self._place_bar(lines, Box(0, 0, *token))
 
     def _place_bar(self, lines: list[Line], token: Box) -> None:
         line = next((line for line in lines if token.start < line.end), lines[-1])
@@ -119,7 +117,7 @@ class TextFlow(Flow):
         edges = line.stretches(token.start - 0.01, token.start + 0.01) or [(0, 0)]
         earlier = sum(box.start == box.end == token.start for box in line.boxes)
         left = edges[0][0] + (1 + 4 * earlier if at_end else -4 + 3 * earlier)
-        line.boxes.append(Box(left, left + 4, token.index, token.marks, token.start, token.end))
+        line.boxes.append(token._replace(left=left, right=left + 4))
 
 
 @dataclass(frozen=True)

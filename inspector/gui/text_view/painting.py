@@ -40,7 +40,7 @@ def paint_colors(painter: QPainter, lines: list[Line], face: Type) -> None:
         for box in line.boxes:
             left = round(box.left)
             width = round(box.right) - left
-            rgba = by_kind.get(box.marks & KIND_BITS) or cycle[box.index % len(cycle)]
+            rgba = by_kind.get(box.marks & KIND_BITS) or cycle[box.number % len(cycle)]
             if box.start == box.end and not box.label:
                 rgba, width = colors.faint.rgba(), 3
             else:

@@ -2,20 +2,20 @@
 
 import unicodedata
 from abc import ABC, abstractmethod
+from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
+from itertools import accumulate
 
 import numpy as np
-from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QStaticText
 
-from inspector.core import utf8
 from inspector.core.visible import SPACE_SIGNS
 from inspector.gui import theme
 
 TAB_COLUMNS = 4
-Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,14 +41,21 @@ def type_of(pixels: int) -> Type:
 class Run:
     """A stretch in one direction: byte `offsets[i]` begins at `xs[i]`, and cells divide evenly."""
 
-    offsets: Floats
-    xs: Floats
+    offsets: Sequence[float]
+    xs: Sequence[float]
+
+    def place(self, byte: float) -> tuple[float, bool]:
+        """The x of a byte, kept within the run, and whether that is inside a cell."""
+        cell = bisect_right(self.offsets, byte) - 1
+        if cell < 0 or cell == len(self.offsets) - 1 or byte == self.offsets[cell]:
+            return self.xs[max(cell, 0)], False
+        share = (byte - self.offsets[cell]) / (self.offsets[cell + 1] - self.offsets[cell])
+        return self.xs[cell] + share * (self.xs[cell + 1] - self.xs[cell]), True
 
 
 class TextRow(ABC):
     start: int
     end: int
-    is_ascii = False
 
     @property
     @abstractmethod
@@ -70,14 +77,14 @@ class TextRow(ABC):
         found = []
         for run in self.runs:
             if start < run.offsets[-1] and end > run.offsets[0]:
-                left, right = sorted(np.interp((start, end), run.offsets, run.xs).tolist())
+                left, right = sorted((run.place(start)[0], run.place(end)[0]))
                 found.append((left, right))
         return found
 
     def byte_at(self, x: float) -> float:
         if not self.runs:
             return self.start
-        run = min(self.runs, key=lambda r: max(r.xs.min() - x, x - r.xs.max()))
+        run = min(self.runs, key=lambda r: max(min(r.xs) - x, x - max(r.xs)))
         order = slice(None, None, 1 if run.xs[0] <= run.xs[-1] else -1)
         return float(np.interp(x, run.xs[order], run.offsets[order]))
 
@@ -112,15 +119,15 @@ class PlainRow(TextRow):
     def __init__(self, text: str, start: int, face: Type) -> None:
         self._text, self._face = text, face
         self.start, self.end = start, start + len(text.encode())
-        self.is_ascii = text.isascii()
 
     @cached_property
     def runs(self) -> list[Run]:
         if not self._text:
             return []
-        widths = [TAB_COLUMNS if character == "\t" else 1 for character in self._text]
-        offsets = utf8.character_offsets(self._text.encode()).astype(float) + self.start
-        return [Run(offsets, np.cumsum([0.0, *widths]) * self._face.advance)]
+        advance = self._face.advance
+        widths = (advance * TAB_COLUMNS if c == "\t" else advance for c in self._text)
+        offsets = accumulate(map(len, map(str.encode, self._text)), initial=self.start)
+        return [Run(list(offsets), list(accumulate(widths, initial=0.0)))]
 
     @cached_property
     def signs(self) -> list[tuple[float, float, str]]:

@@ -97,7 +97,7 @@ class ShapedRow(TextRow):
         stretches = (
             self._by_glyphs(graphemes) if self._paragraph.mixed else self._by_cursor(graphemes)
         )
-        return [Run(self._paragraph.byte_of_unit[units], np.array(xs)) for units, xs in stretches]
+        return [Run(self._paragraph.byte_of_unit[units].tolist(), xs) for units, xs in stretches]
 
     def _by_cursor(self, graphemes: list[int]) -> list[tuple[list[int], list[float]]]:
         xs: list[float] = [self._line.cursorToX(unit)[0] for unit in graphemes]  # type: ignore[index]

@@ -1,5 +1,7 @@
 """A token view that the mouse and the keyboard can point at, linked to others by a Focus."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QKeySequence, QMouseEvent, QPainter
 from PySide6.QtWidgets import QToolTip
@@ -34,7 +36,7 @@ class TokenView(TokenCanvas):
 
     def token_under(self, point: QPointF) -> Token | None:
         box = self._box_at(self._line_at(point.y()), point.x() - LEFT)
-        return self.track.token_near(box.start, box.index) if box else None
+        return self.track.token_near(box.start, box.number) if box else None
 
     def follow_focus(self, source: object) -> None:
         self.reveal(self.focus.cursor)
@@ -52,11 +54,15 @@ class TokenView(TokenCanvas):
             start, end = focus.hover
             for rect in self.token_rects(lambda box: box.start < end and box.end > start):
                 paint_outline(painter, rect.adjusted(0, 0, -1, 0), colors.accent)
-        pinned = None if focus.selection else focus.token_in(self.track)
-        if pinned:
+        if not focus.selection:
             color = colors.text if focus.track is self.track else colors.muted
-            for rect in self.token_rects(lambda box: box.index == pinned.index):
+            for rect in self.token_rects(self._is_pinned()):
                 paint_outline(painter, rect.adjusted(-0.5, -0.5, -0.5, 0.5), color)
+
+    def _is_pinned(self) -> Callable[[Box], bool]:
+        token = self.focus.token_in(self.track)
+        number = token.index if token else None
+        return lambda box: box.number == number
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() != Qt.MouseButton.LeftButton and self.focus.selection:

@@ -50,7 +50,8 @@ def paint_chip(painter: QPainter, box: QRectF, fill: QColor, words: str = "") ->
     painter.setBrush(fill)
     painter.drawRoundedRect(box, 4, 4)
     painter.setPen(theme.colors().text)
-    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, words)
+    if words:
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, words)
 
 
 def paint_outline(painter: QPainter, box: QRectF, color: QColor) -> None:

@@ -33,7 +33,9 @@ class Pane(QFrame):
         self._body = QStackedWidget()
         self._body.addWidget(self.view)
         self._body.addWidget(self.message)
-        self.setLayout(column(self.header, (self._body, 1), spacing=0, margin=1))
+        layout = column(self.header, (self._body, 1), spacing=0)
+        layout.setContentsMargins(0, 0, 0, 4)  # clear of the card's round corners
+        self.setLayout(layout)
         self.menu = QMenu(self)
         self.menu.aboutToShow.connect(self._fill_menu)
         self.header.menu_button.setMenu(self.menu)

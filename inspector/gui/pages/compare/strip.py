@@ -1,9 +1,18 @@
 """The aligned strip: the text at the cursor, with every tokenizer as a track over one byte axis."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import (
+    QFont,
+    QFontMetrics,
+    QHelpEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QStaticText,
+)
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from inspector.core import utf8
@@ -18,7 +27,6 @@ from inspector.gui.widgets.lane_widgets import paint_dot
 from inspector.gui.widgets.token_chips import chip_label, paint_chip, paint_outline, token_tooltip
 
 _NAMES, _AXIS, _TRACK = 116, 38, 30
-_CENTRE = Qt.AlignmentFlag.AlignCenter
 
 
 class Strip(QWidget):
@@ -29,6 +37,8 @@ class Strip(QWidget):
         self._session, self._focus, self._tracks = session, focus, tracks
         self._boxes: list[tuple[QRectF, Track, Token]] = []
         self._start = 0
+        self._text_font, self._hex_font = theme.mono_font(12), theme.mono_font(10)
+        self._id_fonts = theme.ui_font(8), theme.ui_font(9)
 
     @property
     def _scale(self) -> float:
@@ -67,15 +77,13 @@ class Strip(QWidget):
         painter.setFont(theme.ui_font(12))
         painter.drawText(QPointF(0, 15), "Characters")
         painter.drawText(QPointF(0, 32), "UTF-8")
-        painter.setFont(theme.mono_font(10))
         for i, byte in enumerate(data):
-            painter.drawText(QRectF(_NAMES + i * cell, 21, cell, 14), _CENTRE, f"{byte:02X}")
+            _write(painter, QRectF(_NAMES + i * cell, 21, cell, 14), f"{byte:02X}", self._hex_font)
         painter.setPen(colors.text)
-        painter.setFont(theme.mono_font(13))
         x = float(_NAMES)
         for character in data.decode():
             width = len(character.encode()) * cell
-            painter.drawText(QRectF(x, 0, width, 21), _CENTRE, visible(character))
+            _write(painter, QRectF(x, 0, width, 21), visible(character), self._text_font)
             x += width
 
     def _paint_track(
@@ -85,7 +93,7 @@ class Strip(QWidget):
         paint_dot(painter, QPointF(4, y + _TRACK / 2 - 1), track.color)
         painter.setFont(theme.ui_font(12))
         painter.setPen(colors.text)
-        name = _elided(painter, printable(track.label), _NAMES - 24)
+        name = _elided(printable(track.label), painter.font(), _NAMES - 24)
         painter.drawText(QRectF(13, y, _NAMES, _TRACK - 2), Qt.AlignmentFlag.AlignVCenter, name)
         starts, ends = display_spans(track.tokens_in(start, end)[0])
         pinned = self._focus.token_in(track)
@@ -108,13 +116,13 @@ class Strip(QWidget):
 
     def _paint_token(self, painter: QPainter, token: Token, box: QRectF) -> None:
         paint_chip(painter, box, theme.colors().token(token.index, token.kind))
-        painter.setFont(theme.mono_font(11 if token.kind == Kind.PARTIAL else 12))
-        words = _elided(painter, chip_label(token), box.width())
-        painter.drawText(box.adjusted(0, 0, 0, -11 * (token.id is not None)), _CENTRE, words)
+        font = self._hex_font if token.kind == Kind.PARTIAL else self._text_font
+        words = box.adjusted(0, 0, 0, -11 * (token.id is not None))
+        _write(painter, words, chip_label(token), font)
         if token.id is not None:
             digits = str(token.id)
-            painter.setFont(theme.ui_font(9 if len(digits) * 5.2 < box.width() else 8))
-            painter.drawText(box.adjusted(-2, 15, 2, 0), _CENTRE, digits)
+            font = self._id_fonts[len(digits) * 5.2 < box.width()]
+            _write(painter, box.adjusted(-2, 15, 2, 0), digits, font)
 
     def _hit(self, point: QPointF) -> tuple[Track, Token] | None:
         hits = (
@@ -140,5 +148,20 @@ class Strip(QWidget):
         return super().event(event)
 
 
-def _elided(painter: QPainter, words: str, width: float) -> str:
-    return painter.fontMetrics().elidedText(words, Qt.TextElideMode.ElideRight, int(width))
+def _elided(words: str, font: QFont, width: int) -> str:
+    return QFontMetrics(font).elidedText(words, Qt.TextElideMode.ElideRight, width)
+
+
+@lru_cache(2048)
+def _prepared(words: str, font: QFont, width: int) -> tuple[QStaticText, QPointF]:
+    """Shaping is most of the cost of a label, and a key changes few of them."""
+    text = QStaticText(_elided(words, font, width))
+    text.setTextFormat(Qt.TextFormat.PlainText)
+    text.prepare(font=font)
+    return text, QPointF(text.size().width() / 2, text.size().height() / 2)
+
+
+def _write(painter: QPainter, box: QRectF, words: str, font: QFont) -> None:
+    text, half = _prepared(words, font, int(box.width()))
+    painter.setFont(font)
+    painter.drawStaticText(box.center() - half, text)
