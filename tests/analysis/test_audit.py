@@ -90,6 +90,14 @@ def test_pieces_with_a_sign_for_the_end_of_a_word():
     assert (faults.unreachable, faults.duplicates) == ((5,), ())
 
 
+def test_a_piece_that_is_split_from_the_added_space_is_reachable():
+    pieces = [("<unk>", 0.0), ("▁", -1.0), ("1", -1.0), ("11", -1.0)]
+    library = tokenizers.Tokenizer(tokenizers.models.Unigram(pieces, 0))
+    splits = tokenizers.pre_tokenizers
+    library.pre_tokenizer = splits.Sequence([splits.Metaspace(), splits.Digits(True)])
+    assert audit(TokenizersBackend("t", library.to_str())).unreachable == (3,)
+
+
 def test_the_glitch_tokens_of_gpt2():
     model = tokenizer("gpt2")
     found = glitch_candidates(model, hub_file("openai-community/gpt2", "model.safetensors"), 10)

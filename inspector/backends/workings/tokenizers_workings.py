@@ -172,12 +172,12 @@ class _TokenizersWorkings:
         prefix, suffix = self.design.word_signs
         continues = bool(prefix) and piece.startswith(prefix) and piece != prefix
         lead = "a" * continues
-        chunks = self.chunks((lead + text).encode(), False)
-        if len(chunks) != 1:
+        words = [chunk.piece for chunk in self.chunks((lead + text).encode(), False)]
+        if words and not text.startswith(" "):  # an added space can be a chunk of its own
+            words = list(filter(None, [words[0].removeprefix(self._space), *words[1:]]))
+        if len(words) != 1:
             return False
-        word = chunks[0].piece[len(lead) :]
-        if not text.startswith(" "):
-            word = word.removeprefix(self._space)
+        word = words[0][len(lead) :]
         if isinstance(rules, WordPieceRules):
             return continues and prefix + word == piece
         goes_on = bool(suffix) and not piece.endswith(suffix)
