@@ -41,7 +41,11 @@ class PageStack(QStackedWidget):
             page = self._pages[name] = page_class(self._session)
             self.addWidget(page)
             if name in self._states:
-                page.restore_state(self._states[name])
+                try:
+                    page.restore_state(self._states[name])
+                except (TypeError, ValueError, LookupError, AttributeError) as error:
+                    message = f"Some of what was saved for {name} is damaged ({error})."
+                    self._session.notify(message, "warn")
         return self._pages[name]
 
     def show_page(self, name: str) -> None:

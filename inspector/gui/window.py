@@ -72,7 +72,8 @@ class MainWindow(QMainWindow):
         self._connect()
         self.show_page(state.layout["page"] if state.layout.get("page") in PAGES else "Compare")
         self._show_title()
-        self.notice.say("\n".join(store.warnings), "warn")
+        if store.warnings:
+            self.notice.say("\n".join(store.warnings), "warn")
         self.opener.check_files()
 
     def show_page(self, name: str) -> None:

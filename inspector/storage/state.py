@@ -9,6 +9,7 @@ from inspector.storage.settings import Settings
 from inspector.storage.specs import checked, spec_from_json, spec_to_json
 
 VERSION = 1
+_LAYOUT: dict[str, type] = {"geometry": str, "panel_width": int, "page": str}
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ def state_from_json(saved: Any, folder: Path) -> State:
         tabs=[_tab_from_json(checked(tab, dict), folder) for tab in saved["tabs"]],
         current=checked(saved["current"], int),
         recent=[Path(path) for path in checked(saved["recent"], list)],
-        layout=checked(saved["layout"], dict),
+        layout={k: checked(v, _LAYOUT[k]) for k, v in checked(saved["layout"], dict).items()},
         pages={name: checked(page, dict) for name, page in checked(saved["pages"], dict).items()},
     )
 

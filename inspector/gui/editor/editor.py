@@ -77,6 +77,10 @@ class Editor(QPlainTextEdit):
         elif self.mirror.ready:
             super().keyPressEvent(event)
 
+    def cut(self) -> None:
+        if self.mirror.ready:
+            super().cut()
+
     def inputMethodEvent(self, event: QInputMethodEvent) -> None:
         if self.mirror.ready:
             super().inputMethodEvent(event)

@@ -47,9 +47,10 @@ class TokenView(TokenCanvas):
         colors, focus = theme.colors(), self.focus
         if focus.selection:
             tint = QColor(colors.accent)
-            tint.setAlpha(70)
+            tint.setAlpha(30)  # any stronger, and the tokens' colours turn muddy
             for rect in self.rects(*focus.selection):
-                painter.fillRect(rect.adjusted(0, -1, 0, 2), tint)
+                painter.fillRect(rect, tint)
+                painter.fillRect(rect.adjusted(0, rect.height() - 1, 0, 1), colors.accent)
         if focus.hover:
             start, end = focus.hover
             for rect in self.token_rects(lambda box: box.start < end and box.end > start):

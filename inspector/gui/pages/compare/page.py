@@ -136,17 +136,18 @@ class ComparePage(Page):
         return {"editor_height": self._split.sizes()[0], "strip": self.strip_card.is_open}
 
     def restore_state(self, state: dict[str, Any]) -> None:
-        self._layout_state = state
+        kinds = {"editor_height": int, "strip": bool}
+        self._layout_state = {key: kind(state[key]) for key, kind in kinds.items() if key in state}
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self._soon()
         if self._layout_state is not None:
             state, self._layout_state = self._layout_state, None
-            editor = int(state.get("editor_height", self._usual_editor_height()))
+            editor = state.get("editor_height", self._usual_editor_height())
             self._split.setSizes([editor, self.height() - editor, 0])
             self.strip.fit()
-            self.strip_card.set_open(bool(state.get("strip", self.height() >= _LOW_PAGE)))
+            self.strip_card.set_open(state.get("strip", self.height() >= _LOW_PAGE))
 
     def _build_tool_bar(self) -> None:
         session = self.session
