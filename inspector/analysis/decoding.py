@@ -4,13 +4,16 @@ import csv
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import BinaryIO
 
+import numpy as np
 import webencodings
 
 from inspector.core import utf8
 from inspector.core.errors import InspectorError, TokenizerError, naming_file
 from inspector.core.tokenizer import Tokenizer
+from inspector.core.tokens import Integers
 
 MAX_PASTED_BYTES = 32 * 2**20
 _ID_LIMIT = 2**32
@@ -46,6 +49,18 @@ def read_ids(stream: BinaryIO, name: object, encoding: str = "utf-8") -> list[in
         return parse_ids(webencodings.decode(data, encoding, errors="replace")[0])
     except (InspectorError, LookupError) as error:
         raise InspectorError(f"{name}: {error}") from error
+
+
+def read_id_file(path: Path, encoding: str = "utf-8") -> list[int]:
+    with naming_file(path), path.open("rb") as stream:
+        return read_ids(stream, path, encoding)
+
+
+def id_array(source: str | Path) -> Integers:
+    """The IDs in a text or a file, in a form that is cheap to send between processes."""
+    return np.array(
+        parse_ids(source) if isinstance(source, str) else read_id_file(source), np.uint32
+    )
 
 
 def parse_ids(text: str) -> list[int]:

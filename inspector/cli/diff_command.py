@@ -4,15 +4,15 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from inspector.analysis.decoding import read_ids
+from inspector.analysis.decoding import read_id_file, read_ids
 from inspector.analysis.diff.alignment import LenientVocabulary
 from inspector.analysis.diff.pasted import check_ids, text_of_ids
 from inspector.analysis.diff.probe import probe
-from inspector.analysis.diff.stretches import Comparison, strict_pairs
+from inspector.analysis.diff.stretches import Comparison, source_of, strict_pairs
 from inspector.cli import diff_output, options, output
 from inspector.cli.diff_output import Result, Side
 from inspector.core.blocks import Splice, TokenBlocks
-from inspector.core.errors import InspectorError, naming_file
+from inspector.core.errors import InspectorError
 from inspector.core.incremental import encode_blocks
 from inspector.core.tokenizer import Tokenizer
 from inspector.core.tokens import Tokens
@@ -74,8 +74,7 @@ def _read_ids(args: Namespace) -> list[int]:
     if args.ids == "-":
         name, ids = "standard input", read_ids(sys.stdin.buffer, "standard input", args.encoding)
     else:
-        with naming_file(args.ids), Path(args.ids).open("rb") as stream:
-            name, ids = args.ids, read_ids(stream, args.ids, args.encoding)
+        name, ids = args.ids, read_id_file(Path(args.ids), args.encoding)
     if not ids and args.text != "":
         raise InspectorError(f"{name}: it holds no IDs")
     return ids
@@ -88,12 +87,16 @@ def _names_text(args: Namespace) -> bool:
 def _against_first(args: Namespace, tokenizers: Named) -> list[Result]:
     # In CI standard input is often a pipe that stays open, so a probe reads it only for `-`.
     text = options.read_text(args) if _names_text(args) or not args.probe else b""
-    sides = [Side(name, t.vocabulary, _encode(args, t, text)) for name, t in tokenizers]
+    tokens = [_encode(args, tokenizer, text) for _, tokenizer in tokenizers]
+    sides = [
+        Side(name, t.vocabulary, len(own))
+        for (name, t), own in zip(tokenizers, tokens, strict=True)
+    ]
     results = []
-    for side, (_, tokenizer) in zip(sides, tokenizers, strict=True):
+    for side, own, (_, tokenizer) in zip(sides, tokens, tokenizers, strict=True):
         has_ids = [sides[0].vocabulary.has_ids, side.vocabulary.has_ids]
         pairs = strict_pairs(has_ids) if args.strict or args.probe else []
-        comparison = Comparison([sides[0].tokens, side.tokens], len(text), pairs)
+        comparison = Comparison([source_of(tokens[0]), source_of(own)], len(text), pairs)
         result = Result(text, sides[0], side, comparison)
         if args.probe and side is not sides[0]:
             result.report = probe(tokenizers[0][1], tokenizer, text, args.special == "match")
@@ -120,8 +123,10 @@ def _against_ids(args: Namespace, tokenizers: Named, ids: list[int]) -> list[Res
     for name, tokenizer in tokenizers:
         text = text_of_ids(tokenizer, ids) if own_text else given
         check = check_ids(tokenizer, text, ids, args.special == "match", args.add_special)
-        pasted = Side("the IDs", LenientVocabulary(tokenizer.vocabulary), TokenBlocks(check.pasted))
-        side = Side(name, tokenizer.vocabulary, TokenBlocks(check.own))
-        comparison = Comparison([pasted.tokens, side.tokens], len(text), [(0, 1)])
+        pasted = Side("the IDs", LenientVocabulary(tokenizer.vocabulary), len(check.pasted))
+        side = Side(name, tokenizer.vocabulary, len(check.own))
+        comparison = Comparison(
+            [source_of(check.pasted), source_of(check.own)], len(text), [(0, 1)]
+        )
         results.append(Result(text, pasted, side, comparison, check))
     return results

@@ -13,7 +13,6 @@ from inspector.analysis.diff.stretches import Comparison, Stretches
 from inspector.analysis.diff.summary import CostlyStretch, CostTally, Summary, percent, summarize
 from inspector.cli import output
 from inspector.core import utf8
-from inspector.core.blocks import TokenBlocks
 from inspector.core.text_index import TextIndex
 from inspector.core.visible import counted, printable, visible
 from inspector.core.vocabulary import Vocabulary, describe
@@ -29,7 +28,7 @@ _COLUMNS = ["start", "end", "text", "baseline_count", "count"]
 class Side:
     name: str
     vocabulary: Vocabulary
-    tokens: TokenBlocks
+    count: int
 
     @property
     def heading(self) -> str:
@@ -91,7 +90,7 @@ def _head(result: Result) -> dict[str, object]:
     costliest, is_complete = result.costliest()
     head: dict[str, object] = {
         "tokenizer": result.side.name,
-        "count": len(result.side.tokens),
+        "count": result.side.count,
         "same": not result.differs,
         "shared_boundaries": result.summary.shared_share,
         "costliest": [asdict(row) | {"text": utf8.spell(row.text)} for row in costliest],
@@ -123,7 +122,7 @@ def _print_differences(result: Result, limit: int) -> None:
     found = counted(summary.differences, "difference") if summary.differences else "no differences"
     output.print_heading(f"{sides[1].name} against {sides[0].name}: {found}")
     print(
-        f"{counted(len(sides[1].tokens), 'token')} against {len(sides[0].tokens):,}; "
+        f"{counted(sides[1].count, 'token')} against {sides[0].count:,}; "
         f"{percent(summary.shared_share)} of boundaries are shared"
     )
     if result.check and result.check.first_index is not None:

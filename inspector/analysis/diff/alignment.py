@@ -119,7 +119,7 @@ class Aligner:
             starts[to], ends[to], marks[to] = own.starts[same], own.ends[same], own.marks[same]
             i, j = hunk.own.stop, hunk.pasted.stop
             if ids := self._pasted[hunk.pasted].tolist():
-                rows = self._lay_hunk(ids, text, *self._room(hunk.own, len(text)))
+                rows = self._lay_hunk(ids, text, hunk.own)
                 starts[hunk.pasted], ends[hunk.pasted], marks[hunk.pasted] = zip(*rows, strict=True)
         starts = np.maximum.accumulate(starts)
         ends = np.maximum.accumulate(np.maximum(starts, ends))
@@ -137,9 +137,10 @@ class Aligner:
         return low, max(low, high)
 
     def _lay_hunk(
-        self, ids: list[int], text: utf8.Text, low: int, high: int
+        self, ids: list[int], text: utf8.Text, replaced: slice
     ) -> list[tuple[int, int, int]]:
         """From the left, while the tokens spell the text. The rest share what is left of it."""
+        low, high = self._room(replaced, len(text))
         rows: list[tuple[int, int, int]] = []
         for token_id in ids:
             data, kind = self._bytes(token_id), self._vocabulary.kind(token_id)
@@ -149,6 +150,8 @@ class Aligner:
             low = span[1]
             changed = text[span[0] : low] not in (data, data.removeprefix(b" "), b"")
             rows.append((*span, kind | CHANGED * changed))
+        if len(covered := self._own[replaced]) and low < covered.ends[-1]:
+            low, high = max(low, covered.starts.item(0)), covered.ends.item(-1)
         for token_id in ids[len(rows) :]:
             rows.append((low, high, self._vocabulary.kind(token_id) | CHANGED))
         return rows

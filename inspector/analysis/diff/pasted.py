@@ -10,7 +10,7 @@ from inspector.core import utf8
 from inspector.core.errors import TokenizerError
 from inspector.core.incremental import encode_all
 from inspector.core.tokenizer import Tokenizer, with_added
-from inspector.core.tokens import CHANGED, KIND_BITS, Integers, Kind, Tokens
+from inspector.core.tokens import CHANGED, KIND_BITS, NO_TOKENS, Integers, Kind, Tokens
 from inspector.core.visible import counted, visible
 
 _HUNKS_EXPLAINED = 500
@@ -69,6 +69,13 @@ def check_ids(
     for cause in causes:
         first_of_kind.setdefault(cause.kind, cause)
     return IdCheck(own, laid, first_index, tuple(first_of_kind.values()))
+
+
+def lay_ids(
+    tokenizer: Tokenizer, text: bytes, ids: Integers, match_special: bool, add_special: bool
+) -> IdCheck:
+    """For the window, which has the tokenizer's own tokens already."""
+    return replace(check_ids(tokenizer, text, ids, match_special, add_special), own=NO_TOKENS)
 
 
 def text_of_ids(tokenizer: Tokenizer, ids: Sequence[int] | Integers) -> bytes:
@@ -165,6 +172,9 @@ class _Explainer:
             if not pasted:
                 detail = f"the IDs stop {counted(hunk.own.stop - hunk.own.start, 'token')} early."
                 return "cut_short", "Cut short", detail
+        unknown = [list(map(self._vocabulary.kind, x)).count(Kind.UNKNOWN) for x in (own, pasted)]
+        if unknown[0] != unknown[1]:
+            return "unknown", "An unknown token on one side", contrast
         return "other_text", "Other text", contrast
 
     def _reads_alike(self, own: list[int], pasted: list[int]) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from inspector.analysis.diff.stretches import Comparison, TokenSource
+from inspector.analysis.diff.stretches import Comparison, source_of
 from inspector.analysis.diff.vocabularies import VocabularyMatch
 from inspector.core import utf8
 from inspector.core.errors import TokenizerError
@@ -53,19 +53,6 @@ def shrink(text: str, holds: Callable[[str], bool]) -> str:
 
 
 @dataclass(frozen=True)
-class _Renumbered:
-    source: TokenSource
-    table: Integers
-
-    def within(self, start: int, end: int) -> tuple[int, int]:
-        return self.source.within(start, end)
-
-    def between(self, first: int, stop: int) -> Tokens:
-        tokens = self.source.between(first, stop)
-        return replace(tokens, ids=self.table[tokens.ids])
-
-
-@dataclass(frozen=True)
 class Rivals:
     """Compares tokens and not IDs, so that other numbering does not hide all other faults."""
 
@@ -95,8 +82,12 @@ class Rivals:
         theirs = encode_blocks(self.second, document, self.match_special)
         if np.array_equal(ours.ids(), self.match.first_ids[theirs.ids()]):
             return None
-        sources: list[TokenSource] = [ours, _Renumbered(theirs, self.match.first_ids)]
-        comparison = Comparison(sources, len(document), [(0, 1)])
+
+        def renumbered(start: int, end: int) -> Tokens:
+            tokens = source_of(theirs)(start, end)
+            return replace(tokens, ids=self.match.first_ids[tokens.ids])
+
+        comparison = Comparison([source_of(ours), renumbered], len(document), [(0, 1)])
         seen: set[bytes] = set()
         found = []
         for start, end in (s for batch in comparison.sweep() for s in batch.differences().spans()):

@@ -3,26 +3,26 @@
 All work is done on windows of the text, so its cost and memory do not depend on the text's size.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from inspector.core import utf8
+from inspector.core.blocks import TokenBlocks
 from inspector.core.tokens import Integers, Tokens
 
 WINDOW_BYTES = 32 * 1024  # a few milliseconds of work
-_MARGIN = 1024
+MARGIN = 1024
+
+TokenSource = Callable[[int, int], Tokens]  # the tokens in a range of bytes
 
 
-class TokenSource(Protocol):
-    """The part of TokenBlocks that a comparison reads."""
-
-    def within(self, start: int, end: int) -> tuple[int, int]: ...
-
-    def between(self, first: int, stop: int) -> Tokens: ...
+def source_of(tokens: TokenBlocks | Tokens) -> TokenSource:
+    if isinstance(tokens, Tokens):
+        return lambda start, end: tokens[tokens.within(start, end)]
+    return lambda start, end: tokens.between(*tokens.within(start, end))
 
 
 @dataclass(frozen=True)
@@ -57,18 +57,13 @@ class Comparison:
     length: int
     strict_pairs: Sequence[tuple[int, int]] = ()
 
-    def pair(self, first: int, second: int) -> "Comparison":
-        strict = {first, second} in map(set, self.strict_pairs)
-        sources = [self.sources[first], self.sources[second]]
-        return Comparison(sources, self.length, [(0, 1)] * strict)
-
     def tokens(self, which: int, start: int, end: int) -> Tokens:
         """One tokenizer's tokens in a stretch."""
         return self._owned(self.sources[which], start, end)[0]
 
     def around(self, start: int, end: int) -> Stretches:
         """The stretches that touch a range. One that reaches far beyond it is cut short."""
-        found = self._compare(max(start - _MARGIN, 0), min(end + _MARGIN, self.length))
+        found = self._compare(max(start - MARGIN, 0), min(end + MARGIN, self.length))
         return found[(found.ends >= start) & (found.starts <= end)]
 
     def sweep(self) -> Iterator[Stretches]:
@@ -108,7 +103,7 @@ class Comparison:
         That is its last byte. A token without text goes with the next byte, or at the end of
         the text with the last.
         """
-        tokens = source.between(*source.within(low - 1, high + 1))
+        tokens = source(max(low - 1, 0), high + 1)
         owners = tokens.ends - (tokens.ends > tokens.starts)
         owners = np.minimum(owners, max(self.length - 1, 0))
         first, stop = owners.searchsorted([low, max(high, 1)]).tolist()

@@ -9,7 +9,7 @@ import numpy as np
 from inspector.analysis.diff.stretches import Comparison, Stretches
 from inspector.core import utf8
 
-MARK_BINS = 1024
+MARK_BINS = 256  # more would not fit on a scroll bar
 _MAX_DISTINCT = 200_000
 _LONGEST_LISTED = 4096
 
@@ -36,12 +36,6 @@ class Summary:
         """Of the cuts that any tokenizer makes, the share that all make."""
         cuts = self.shared_cuts + self.disputed_cuts
         return self.shared_cuts / cuts if cuts else 1.0
-
-    def marked_ranges(self) -> list[tuple[int, int]]:
-        """Bytes, rounded outwards to a thousandth of the text."""
-        edges = np.flatnonzero(np.diff(self.marks, prepend=False, append=False))
-        places = (edges * self.length // MARK_BINS).tolist()
-        return list(zip(places[::2], places[1::2], strict=True))
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from inspector.analysis.diff.pasted import check_ids, text_of_ids
-from inspector.analysis.diff.stretches import Comparison
-from inspector.core.blocks import TokenBlocks
+from inspector.analysis.diff.stretches import Comparison, source_of
 from inspector.core.errors import TokenizerError
 from tests.support import awkward_texts, bare_library, tokenizer
 
@@ -20,7 +19,7 @@ def kinds(name, ids, text=TEXT, **options):
 
 
 def differences(check, text):
-    sources = [TokenBlocks(check.own), TokenBlocks(check.pasted)]
+    sources = [source_of(check.own), source_of(check.pasted)]
     comparison = Comparison(sources, len(text), [(0, 1)])
     return [span for batch in comparison.sweep() for span in batch.differences().spans()]
 
@@ -101,6 +100,12 @@ def test_the_other_causes():
 def test_wordpiece_words_that_are_joined_are_other_text():
     encode = bare_library("bert-uncased")
     assert kinds("bert-uncased", encode("a foot ball"), "a football") == ["other_text"]
+
+
+def test_an_unknown_token_covers_just_the_word_that_it_replaces():
+    check = check_ids(tokenizer("bert-uncased"), b"a football game", [1037, 100, 2208])
+    assert [cause.kind for cause in check.causes] == ["unknown"]
+    assert (check.pasted.starts[1], check.pasted.ends[1]) == (2, 10)
 
 
 @settings(max_examples=150)

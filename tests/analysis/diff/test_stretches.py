@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from inspector.analysis.diff import stretches, summary
-from inspector.analysis.diff.stretches import Comparison, strict_pairs
+from inspector.analysis.diff.stretches import Comparison, source_of, strict_pairs
 from inspector.analysis.diff.summary import CostTally, percent, summarize
 from inspector.core.blocks import TokenBlocks
 from inspector.core.tokenizer import with_added
@@ -18,7 +18,9 @@ NAMES = ["gpt2", "p50k_base", "mistral-v3", "bert-uncased", "t5", "bytes", "word
 def compare(text, *names, strict=False):
     tokenizers = [tokenizer(name) for name in names]
     pairs = strict_pairs([t.vocabulary.has_ids for t in tokenizers]) if strict else []
-    return Comparison([TokenBlocks(t.encode(text)) for t in tokenizers], len(text), pairs)
+    return Comparison(
+        [source_of(TokenBlocks(t.encode(text))) for t in tokenizers], len(text), pairs
+    )
 
 
 def differences(comparison):
@@ -80,7 +82,7 @@ def test_windows_give_the_result_of_the_definition(text, names, strict, added, w
             with_added(own, t.info, len(data)) for own, t in zip(tokens, tokenizers, strict=True)
         ]
     pairs = strict_pairs([t.vocabulary.has_ids and strict for t in tokenizers])
-    comparison = Comparison(list(map(TokenBlocks, tokens)), len(data), pairs)
+    comparison = Comparison(list(map(source_of, tokens)), len(data), pairs)
     expected = naive(tokens, len(data), pairs)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(stretches, "WINDOW_BYTES", window)
@@ -102,8 +104,7 @@ def test_a_lone_difference_in_a_long_text_is_found_and_marked():
     assert differences(comparison) == [span]
     assert list(comparison.search(0, forward=True))[-1] == span
     assert list(comparison.search(len(text), forward=False))[-1] == span
-    ((low, high),) = summarize(comparison).marked_ranges()
-    assert low <= span[0] < span[1] <= high < low + len(text) / 400
+    assert np.flatnonzero(summarize(comparison).marks).tolist() == [127, 128]  # the middle
 
 
 def test_a_stretch_longer_than_a_window_is_one_difference():

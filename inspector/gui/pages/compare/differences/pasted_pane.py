@@ -1,0 +1,185 @@
+"""One more pane for pasted IDs, and the line that names the cause of their differences."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+
+from inspector.analysis.diff.alignment import LenientVocabulary
+from inspector.analysis.diff.pasted import IdCheck, lay_ids, text_of_ids
+from inspector.core.blocks import Splice, TokenBlocks
+from inspector.core.document import Edit
+from inspector.core.errors import InspectorError
+from inspector.core.tokenizer import TokenizerInfo
+from inspector.core.tokens import NO_TOKENS, Integers
+from inspector.core.visible import counted
+from inspector.gui import theme
+from inspector.gui.dispatch import single_shot
+from inspector.gui.jobs import Job
+from inspector.gui.lane import Lane
+from inspector.gui.pages.compare.differences.scope import Scope
+from inspector.gui.pages.compare.differences.stepping import Stepper
+from inspector.gui.session import Choices
+from inspector.gui.track import Track
+from inspector.gui.widgets.feedback import Notice
+
+if TYPE_CHECKING:
+    from inspector.gui.pages.compare.page import ComparePage
+
+NAME = "Pasted IDs"
+_PAUSE_MS = 150
+_CROWD = 300  # more tokens than this on one spot cannot be shown
+_ADDED = {"extra_bos", "extra_eos"}
+_NOT_ADDED = {"missing_bos", "missing_eos"}
+
+
+class PastedPane(QObject):
+    """The IDs stay with the tab for which they were pasted, and follow its edits."""
+
+    def __init__(
+        self,
+        page: "ComparePage",
+        scope: Scope,
+        stepper: Stepper,
+        notice: Notice,
+        lane: Lane,
+        ids: Integers,
+    ) -> None:
+        super().__init__(page)
+        self._session, self._grid = page.session, page.grid
+        self._scope, self._stepper, self._notice = scope, stepper, notice
+        self._lane, self._ids, self._text = lane, ids, page.session.current
+        taken = {each.color_index for each in self._session.lanes}
+        colors = range(len(theme.colors().tokenizers))
+        self.track = Track(NAME, max(set(colors) - taken, default=colors[-1]), self)
+        self.removed = False
+        self._inputs: object = None
+        self._jump = True
+        self._job = Job(self._session, self, self._show, self._fail)
+        self._decoding = Job(self._session, self, self._open_text)
+        self._pause = single_shot(self, _PAUSE_MS, self._check)
+        session = self._session
+        self._connections = [
+            session.edited.connect(self._edited),
+            session.current_changed.connect(self._follow),
+            session.texts_changed.connect(self._follow),
+            session.lanes_changed.connect(self._follow),
+            session.settings_changed.connect(self._follow),
+        ]
+        self._follow()
+
+    def remove(self) -> None:
+        if not self.removed:
+            self.removed = True
+            for connection in self._connections:
+                QObject.disconnect(connection)
+            self._hide()
+            self.deleteLater()
+
+    def open_their_text(self) -> None:
+        self._decoding.run(text_of_ids, self._lane.spec, self._ids)
+
+    def _open_text(self, data: bytes) -> None:
+        self._jump = True
+        self._text = self._session.open_text("Text of the IDs", data)
+        self._follow()
+
+    def _follow(self) -> None:
+        session, lane = self._session, self._lane
+        if lane not in session.lanes or self._text not in session.texts:
+            self.remove()
+        elif session.current is not self._text or not (lane.info and lane.vocabulary):
+            self._hide()
+        elif self._inputs != (inputs := (lane.info, lane.vocabulary, *self._options())):
+            self._inputs, track = inputs, self.track
+            track.info = TokenizerInfo(NAME, f"read with {lane.label}", "strict", 0)
+            track.vocabulary = LenientVocabulary(lane.vocabulary)
+            track.text, track.blocks, track.complete = self._text.data, TokenBlocks(), False
+            if track not in self._grid.tracks:
+                self._grid.add_track(track)
+                self._scope.set_pasted((lane, track))
+            track.changed.emit()
+            self._check()
+
+    def _options(self) -> tuple[bool, bool]:
+        return self._session.settings.match_special, self._session.settings.add_special
+
+    def _hide(self) -> None:
+        self._inputs = None
+        self._job.cancel()
+        self._pause.stop()
+        if self.track in self._grid.tracks:
+            self._scope.set_pasted(None)
+            self._grid.remove_track(self.track)
+            self._notice.hide()
+
+    def _edited(self, edit: Edit) -> None:
+        if self._inputs:
+            blocks = self.track.blocks
+            first, _ = blocks.within(edit.start, edit.start)
+            blocks.apply(Splice(first, len(blocks), NO_TOKENS))
+            self.track.complete = self._jump = False
+            self._pause.start()
+
+    def _check(self) -> None:
+        self._pause.stop()
+        self._job.run(lay_ids, self._lane.spec, bytes(self._text.data), self._ids, *self._options())
+
+    def _show(self, check: IdCheck) -> None:
+        if self._pause.isActive():
+            return  # the text has changed since
+        ends, track = check.pasted.ends, self.track
+        crowded = bool((ends[_CROWD:] == ends[:-_CROWD]).any())
+        track.problem = (
+            "These IDs spell too much other text to be laid over this one." if crowded else None
+        )
+        track.blocks, track.complete = (
+            TokenBlocks(NO_TOKENS if crowded else check.pasted),
+            not crowded,
+        )
+        track.changed.emit()
+        self._explain(check)
+        if self._jump and check.causes and not crowded:
+            self._go_to_first()
+        self._jump = False
+
+    def _fail(self, error: InspectorError) -> None:
+        self.track.problem = str(error)
+        self.track.changed.emit()
+        self._notice.say(str(error), "error", [("Remove", self.remove)])
+
+    def _explain(self, check: IdCheck) -> None:
+        ids, label = counted(len(self._ids), "pasted ID"), self._lane.label
+        if check.first_index is None:
+            self._notice.say(
+                f"No differences between {label} and the {ids}.", "info", [("Remove", self.remove)]
+            )
+            return
+        first, *later = check.causes
+        lines = [f"First difference at index {check.first_index:,}. {first.message}"]
+        if later:
+            titles = (cause.title[0].lower() + cause.title[1:] for cause in later)
+            lines.append(f"Further on: {', '.join(titles)}.")
+        choices: Choices = [("Show", self._go_to_first)] * (not self.track.problem)
+        choices = [
+            (words, partial(self._act, act)) for words, act in [*choices, *self._remedies(check)]
+        ]
+        self._notice.say("\n".join(lines), "warn", [*choices, ("Remove", self.remove)])
+
+    def _remedies(self, check: IdCheck) -> Choices:
+        kinds, info = {cause.kind for cause in check.causes}, self._lane.info
+        change, (_, adding) = self._session.change_settings, self._options()
+        if kinds & _ADDED and not adding and info and info.added_count:
+            return [("Add BOS and EOS", partial(change, add_special=True))]
+        if kinds & _NOT_ADDED and adding:
+            return [("Leave out BOS and EOS", partial(change, add_special=False))]
+        return [("Open their text", self.open_their_text)] * ("other_text" in kinds)
+
+    def _act(self, act: Callable[[], object]) -> None:
+        self._notice.show()  # a choice hides it, but its words still hold
+        act()
+
+    def _go_to_first(self) -> None:
+        self._scope.set_pair(self._scope.pasted)
+        self._stepper.go_to_first()

@@ -1,0 +1,165 @@
+"""Saves or copies the comparison as the panes show it."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QGuiApplication
+
+from inspector.core import utf8
+from inspector.core.errors import InspectorError
+from inspector.core.tokens import Tokens
+from inspector.gui import clipboard
+from inspector.gui.actions import action
+from inspector.gui.jobs import Job
+from inspector.gui.pages.compare.differences.scope import Scope, are_counted, comparison_of
+from inspector.gui.pages.compare.picture import Picture, excerpt_words
+from inspector.gui.pages.compare.standing import Standing, standings
+from inspector.gui.track import Track
+from inspector.gui.widgets import basics, dialogs
+from inspector.storage.comparison import Column, Snapshot, as_csv, as_json, as_markdown, save
+from inspector.storage.comparison_page import as_html
+
+if TYPE_CHECKING:
+    from inspector.gui.pages.compare.page import ComparePage
+
+MAX_TOKENS = 1_000_000  # in all panes together, for CSV and JSON
+PAGE_BYTES = 100_000
+MARKDOWN_BYTES = 500
+
+
+def install(page: "ComparePage") -> None:
+    _Exporter(page)
+
+
+class _Exporter(QObject):
+    def __init__(self, page: "ComparePage") -> None:
+        super().__init__(page)
+        self._page, self._session = page, page.session
+        scope = page.findChild(Scope)
+        assert scope is not None
+        self._scope = scope
+        saving = [
+            self._action("PNG image…", self._save_png),
+            self._action("SVG image…", self._save_svg),
+            self._action("HTML page…", partial(self._save_data, "html", as_html)),
+            self._action("CSV of all tokens…", partial(self._save_data, "csv", as_csv)),
+            self._action("JSON of all tokens…", partial(self._save_data, "json", as_json)),
+        ]
+        copying = [
+            self._action("Copy as an image", self._copy_image),
+            self._action("Copy as a Markdown table", self._copy_markdown),
+        ]
+        button, menu = basics.menu_button("Export")
+        menu.setTitle("Export the comparison")
+        menu.addActions(saving)
+        menu.addSeparator()
+        menu.addActions(copying)
+        page.add_tool(button, right=True)
+        page.menu_actions["File"].append(menu.menuAction())
+
+    def _action(self, words: str, act: Callable[[], None]) -> QAction:
+        def attempt() -> None:
+            try:
+                act()
+            except InspectorError as error:
+                self._session.report(error)
+
+        return action(self, words, attempt)
+
+    def _standings(self) -> dict[Track, Standing]:
+        session, tracks = self._session, self._scope.all_tracks
+        if not tracks:
+            raise InspectorError("There is nothing to export: no pane has tokens.")
+        if not are_counted([track for track in self._page.grid.tracks if not track.problem]):
+            raise InspectorError("The text is still being counted. Export it when that is done.")
+        found = standings(tracks, session.baseline, session.stats, session.settings.ratio, None)
+        return dict(zip(tracks, found, strict=True))
+
+    def _top(self) -> int:
+        """The first byte in view."""
+        grid = self._page.grid
+        return (grid.maximised or grid.panes[0]).view.visible_range()[0]
+
+    def _file_name(self, suffix: str) -> str:
+        stem = re.sub(r"[^\w -]", "_", Path(self._session.current.title).stem)[:80]
+        return f"{stem} tokens.{suffix}"
+
+    def _picture(self) -> Picture:
+        fading = self._scope.comparison() if self._scope.only_differences else None
+        return Picture(self._standings(), self._session.settings, self._top(), fading)
+
+    def _save_png(self) -> None:
+        make = partial(dialogs.png_bytes, self._picture().image())
+        dialogs.export(self._session, self._page, self._file_name("png"), make)
+
+    def _save_svg(self) -> None:
+        data = self._picture().svg(self._session.current.title)
+        dialogs.export(self._session, self._page, self._file_name("svg"), lambda: data)
+
+    def _copy_image(self) -> None:
+        QGuiApplication.clipboard().setImage(self._picture().image())
+        self._session.flashed.emit("Copied the comparison as an image")
+
+    def _copy_markdown(self) -> None:
+        clipboard.copy_text(as_markdown(self._snapshot(MARKDOWN_BYTES)))
+        self._session.flashed.emit("Copied the comparison as a Markdown table")
+
+    def _save_data(self, suffix: str, write: Callable[[Snapshot], bytes]) -> None:
+        if write is not as_html and sum(t.totals.count for t in self._standings()) > MAX_TOKENS:
+            raise InspectorError(
+                f"The panes hold over {MAX_TOKENS:,} tokens. "
+                f"`tokenizer-inspector encode --format {suffix}` writes any number."
+            )
+        snapshot = self._snapshot(PAGE_BYTES if write is as_html else None)
+        if path := dialogs.choose_target(self._page, "Export", self._file_name(suffix)):
+            # A job of its own for each file, so that a later export does not replace this one.
+            job = Job(self._session, self, lambda _: self._session.notify(f"Saved {path}"))
+            job.run(save, path, write, snapshot)
+            job.running_changed.connect(job.deleteLater)
+            self._session.flashed.emit("Exporting…")
+
+    def _snapshot(self, limit: int | None) -> Snapshot:
+        """Of a text of over `limit` bytes, a part from the first byte in view."""
+        session, scope, found = self._session, self._scope, self._standings()
+        text = session.current.data
+        start, end = 0, len(text)
+        if limit and end > limit:
+            start = utf8.character_start(text, min(self._top(), end - limit))
+            end = utf8.character_start(text, start + limit)
+        compared = scope.tracks or list(found)
+        columns = [
+            Column(
+                track.name,
+                replace(track.info, label=track.label, chat=None),
+                track.vocabulary,
+                _clipped(track.tokens_in(start, end)[0], start, end),
+                track.totals.count,
+                standing.difference,
+                standing.ratio,
+                tuple(flag.words for flag in standing.flags),
+                track.color.name(),
+                track in compared,
+            )
+            for track, standing in found.items()
+            if track.info and track.vocabulary
+        ]
+        return Snapshot(
+            session.current.title,
+            bytes(text[start:end]),
+            columns,
+            comparison_of(compared, scope.strict_pairs(compared)).strict_pairs,
+            session.settings.match_special,
+            session.settings.add_special,
+            scope.only_differences,
+            excerpt_words(start, end, len(text)) if end - start < len(text) else "",
+        )
+
+
+def _clipped(tokens: Tokens, start: int, end: int) -> Tokens:
+    starts, ends = tokens.starts.clip(start, end), tokens.ends.clip(start, end)
+    return Tokens(tokens.ids, starts - start, ends - start, tokens.marks)

@@ -1,0 +1,184 @@
+import pytest
+from PySide6.QtCore import QMimeData, Qt
+from PySide6.QtWidgets import QApplication, QComboBox, QTreeWidget
+
+from inspector.core.spec import TokenizerSpec
+from inspector.gui import theme
+from tests.support import bare_library, shared_file
+
+TEXT = "the cat 1234 and 12"  # GPT-2: ·12|34 and ·12    Qwen 2: ·|1|2|3|4 and ·|1|2
+
+
+def expect_summary(app, words):
+    app.wait(lambda: app.find("Summary of differences").text().startswith(words), seconds=30)
+
+
+def step(app, name, span):
+    app.click(name)
+    app.wait(lambda: app.compare.focus.selection == span, seconds=30)
+
+
+def paste(app, ids, vocabulary=0):
+    app.menu("Tokenizers", "Compare with pasted IDs…")
+    app.find("Vocabulary", QComboBox).setCurrentIndex(vocabulary)
+    mime = QMimeData()
+    mime.setText(str(ids))
+    app.find("IDs to compare").insertFromMimeData(mime)
+    app.settle()
+    app.find("Compare with these IDs").click()
+    app.settle()
+
+
+def cause(app):
+    return app.find("Cause of differences").text
+
+
+def is_faded(view, start, end):
+    (rect,) = view.rects(start, end)
+    color = view.viewport().grab().toImage().pixelColor(round(rect.center().x()), round(rect.top()))
+    return color not in theme.colors().tokens
+
+
+def test_fading_stepping_and_the_summary_follow_the_text(launch):
+    app = launch("gpt2", "qwen2")
+    app.show_text(TEXT)
+    view = app.pane("gpt2").view
+    assert not is_faded(view, 3, 7)
+    app.click("Only differences")
+    expect_summary(app, "3 differences · 55% of boundaries shared")  # 6 of 11
+    assert is_faded(view, 3, 7) and not is_faded(view, 7, 10)
+    for span in [(7, 10), (10, 12), (16, 19), (7, 10)]:
+        step(app, "Next difference", span)
+    step(app, "Previous difference", (16, 19))
+    app.type(" dog")
+    expect_summary(app, "2 differences")
+    app.find("Strict").click()
+    expect_summary(app, "6 differences")
+
+
+def test_a_lone_difference_in_a_long_text_is_marked_and_reached(launch):
+    app = launch("gpt2", "p50k_base")
+    lines = "the cat sat.\n" * 10_000
+    app.show_text(lines * 3 + "a    b\n" + lines)
+    app.click("Only differences")
+    expect_summary(app, "1 difference")
+    view = app.pane("gpt2").view
+    (source,) = app.compare.grid.mark_sources[:1]
+    assert [round(place, 1) for place, _ in source(view)] in ([0.7], [0.8], [0.7, 0.8])
+    step(app, "Next difference", (390_001, 390_004))
+    assert view.visible_range()[0] < 390_001 < view.visible_range()[1]
+
+
+def test_strict_turns_itself_on_for_twins_and_the_user_has_the_last_word(launch):
+    app = launch("mistral-v3", "gpt2")
+    app.show_text("the cat")
+    app.click("Only differences")
+    expect_summary(app, "No differences")
+    assert not app.find("Strict").isChecked()
+    older = shared_file("mistral-v1", "tokenizer.model")  # the same pieces, 768 lower
+    app.session.add_tokenizer(TokenizerSpec(str(older)))
+    expect_summary(app, "2 differences")
+    assert app.find("Strict").isChecked()
+    app.find("Strict").click()
+    expect_summary(app, "No differences")
+
+
+def test_two_panes_can_be_compared_alone(launch):
+    app = launch("gpt2", "p50k_base", "bytes")
+    app.show_text("the cat")
+    app.click("Only differences")
+    expect_summary(app, "2 differences")
+    app.qtbot.keyClick(app.find("Compared panes"), Qt.Key.Key_Down)
+    expect_summary(app, "No differences: the same cuts and IDs")
+    for lane in app.session.lanes[1:]:
+        app.session.remove_tokenizer(lane)
+    expect_summary(app, "Add a second tokenizer")
+
+
+def test_the_costliest_stretches_lead_to_their_place(launch):
+    app = launch("gpt2", "qwen2")
+    app.show_text(TEXT)
+    app.menu("View", "Costliest stretches…")
+    table = app.find("Costliest stretches", QTreeWidget)
+    app.wait(table.topLevelItemCount)
+    rows = [[table.topLevelItem(r).text(c) for c in (0, 3, 4)] for r in range(2)]
+    assert rows == [["·12", "2", "4"], ["34", "1", "1"]]
+    table.setCurrentItem(table.topLevelItem(1))
+    assert app.compare.focus.selection == (10, 12)
+
+
+def test_llama_tokenizes_output_against_a_gguf_file_and_its_original(launch):
+    gguf = shared_file("gguf", "ggml-vocab-bert-bge.gguf")
+    app = launch("bert-uncased", gguf)
+    app.show_text("Hello احتلّ")
+    printed = "   101 -> '[CLS]'\n  7592 -> ' hello'\n   100 -> '[UNK]'\n   102 -> '[SEP]'\n"
+    paste(app, printed, vocabulary=1)
+    assert app.count("Pasted IDs") == "4"
+    assert "index 0. An extra BOS" in cause(app)
+    app.click("Add BOS and EOS")
+    app.settle()
+    assert "index 2. An unknown token" in cause(app)
+    step(app, "Show", (5, 16))
+
+
+def test_pasted_ids_follow_edits_and_stay_with_their_tab(launch):
+    app = launch("gpt2")
+    app.show_text("Hello world")
+    tab = app.session.current
+    paste(app, bare_library("gpt2")(" Hello world"))
+    assert "An extra leading space" in cause(app)
+    app.wait(lambda: app.compare.focus.selection == (0, 5))
+    tab.replace(0, 0, b" ")
+    app.wait(lambda: cause(app).startswith("No differences"))
+    expect_summary(app, "No differences")
+    app.show_text("another")
+    assert len(app.compare.grid.panes) == 1
+    app.session.set_current(tab)
+    app.settle()
+    assert app.count("Pasted IDs") == "2"
+    app.click("Remove")
+    assert len(app.compare.grid.panes) == 1
+
+
+@pytest.mark.parametrize("mode", ["text", "ids"])
+def test_ids_of_a_much_longer_text_or_another_vocabulary(launch, mode):
+    app = launch("gpt2", "t5")
+    app.session.change_settings(mode=mode)
+    app.show_text("Hello")
+    long_text = "The cat sat on the mat. " * 2000
+    paste(app, bare_library("gpt2")(long_text))
+    assert "too much other text" in app.pane("Pasted IDs").message.text
+    app.click("Open their text")
+    app.wait(lambda: app.session.current.data == long_text.encode())
+    app.wait(lambda: cause(app).startswith("No differences"))
+    app.show_text("Hello")
+    paste(app, [15496, 4_000_000_000])
+    assert "no token with the ID 4000000000" in cause(app)
+    app.window.grab()
+    app.session.remove_tokenizer(app.session.lanes[0])
+    assert [track.name for track in app.compare.grid.tracks] == ["t5"]
+
+
+def test_a_bad_list_is_refused_and_a_file_is_read(launch, tmp_path):
+    app = launch("gpt2")
+    app.menu("Tokenizers", "Compare with pasted IDs…")
+    app.find("IDs to compare").setPlainText("[1, 2, ..., 9]")
+    app.settle()
+    assert "shortened" in app.find("IDs found").text
+    assert not app.find("Compare with these IDs").isEnabled()
+    (tmp_path / "ids.txt").write_bytes(b"  2571 -> '\xf0\x9f'\n")
+    app.answer_file_dialogs(tmp_path / "ids.txt")
+    app.click("From a file…")
+    app.settle()
+    assert app.find("IDs found").text == "1 ID: 2571"
+
+
+def test_the_probe_opens_on_twins_and_its_inputs_open_in_a_tab(launch):
+    app = launch("t5", "gpt2", "p50k_base")
+    app.menu("Tokenizers", "Are these two the same tokenizer?")
+    app.settle()
+    assert app.find("Verdict").text().startswith("Not the same")
+    assert "24 only in" in app.find("Findings").text()
+    app.click("Open input in a tab")
+    assert app.session.current.data == b"  "
+    assert QApplication.activeModalWidget() is None

@@ -1,0 +1,89 @@
+import csv
+import json
+from xml.etree import ElementTree
+
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication
+
+from inspector.gui import theme
+from inspector.gui.pages.compare import export
+from tests.support import bare_library
+
+TEXT = "the cat 1234"
+
+
+def choose(app, words):
+    app.menu("File", "Export the comparison", words)
+    app.settle()
+
+
+def saved(app, words, path):
+    app.answer_file_dialogs(path)
+    choose(app, words)
+    assert app.message == f"Saved {path}"
+    return path
+
+
+def svg_text(path):
+    return "".join(ElementTree.parse(path).getroot().itertext()).replace("\xa0", " ")
+
+
+def test_every_format(launch, tmp_path):
+    app = launch("gpt2", "qwen2")
+    app.show_text(TEXT)
+    document = json.loads(saved(app, "JSON of all tokens…", tmp_path / "a.json").read_bytes())
+    for name, result in zip(["gpt2", "qwen2"], document["results"], strict=True):
+        assert [token["id"] for token in result["tokens"]] == bare_library(name)(TEXT)
+    assert document["differences"] == [{"start": 7, "end": 10}, {"start": 10, "end": 12}]
+
+    table = saved(app, "CSV of all tokens…", tmp_path / "a.csv").read_text(encoding="utf-8-sig")
+    assert "".join(row["differs"] for row in csv.DictReader(table.splitlines())) == "00110011111"
+    assert "Qwen 2" in saved(app, "HTML page…", tmp_path / "a.html").read_text(encoding="utf-8")
+    drawn = svg_text(saved(app, "SVG image…", tmp_path / "a.svg"))
+    assert drawn.count(TEXT) == 2 and "+75%" in drawn
+
+    image = QImage(str(saved(app, "PNG image…", tmp_path / "a.png")))
+    seen = {
+        image.pixel(x, y) for x in range(0, image.width(), 5) for y in range(0, image.height(), 5)
+    }
+    assert {color.rgb() for color in theme.colors().tokens} <= seen
+    choose(app, "Copy as an image")
+    assert QApplication.clipboard().image().size() == image.size()
+    choose(app, "Copy as a Markdown table")
+    assert "| GPT-2 | 4 | baseline | 3.00 chars/token | `the` `·cat` `·12` `34` |" in (
+        QApplication.clipboard().text()
+    )
+
+
+def test_awkward_and_empty_texts_give_a_valid_svg_in_every_mode(launch, tmp_path):
+    app = launch("gpt2", "bert-uncased")
+    app.click("Only differences")
+    for text in ["", "</text><script>&\0\x1b\uffff 🍓"]:
+        app.show_text(text)
+        for mode in ("text", "pieces"):
+            app.session.change_settings(mode=mode, add_special=True)
+            root = ElementTree.parse(saved(app, "SVG image…", tmp_path / "a.svg")).getroot()
+            assert not [element for element in root.iter() if element.tag.endswith("script")]
+
+
+def test_a_long_text_is_cut_to_the_place_in_view_or_refused(launch, tmp_path, monkeypatch):
+    app = launch("gpt2", "t5")
+    app.show_text("".join(f"line {number} é\n" for number in range(20_000)))
+    app.pane("gpt2").view.scroll_to(app.session.current.data.index(b"line 9000 "))
+    drawn = svg_text(saved(app, "SVG image…", tmp_path / "a.svg"))
+    assert "line 9000 " in drawn and "line 8999 " not in drawn and "are shown" in drawn
+    monkeypatch.setattr(export, "PAGE_BYTES", 1000)
+    assert "are shown" in saved(app, "HTML page…", tmp_path / "a.html").read_text(encoding="utf-8")
+    choose(app, "Copy as a Markdown table")
+    assert "`" not in QApplication.clipboard().text()
+
+    monkeypatch.setattr(export, "MAX_TOKENS", 1000)
+    choose(app, "CSV of all tokens…")
+    assert "encode --format csv" in app.message
+
+
+def test_a_folder_that_is_not_there_gets_a_message(launch, tmp_path):
+    app = launch("gpt2")
+    app.answer_file_dialogs(tmp_path / "absent" / "a.json")
+    choose(app, "JSON of all tokens…")
+    assert "a.json: No such file or directory" in app.message
