@@ -239,7 +239,10 @@ class FilesView(QWidget):
                 )
         for section, heading in enumerate(self._sheet.columns if view is not self.skipped else []):
             if not heading.title.endswith("Change"):  # the header itself takes no keys
-                menu.addAction(literal(f"Sort by {heading.title}"), partial(self._sort_by, section))
+                menu.addAction(
+                    literal(f"Sort by {heading.title.lstrip('↓↑ ')}"),
+                    partial(self._sort_by, section),
+                )
         menu.popup(view.viewport().mapToGlobal(point))
 
     def _export(self) -> None:
