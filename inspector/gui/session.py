@@ -1,7 +1,7 @@
 """What all pages share: the tokenizers, the open texts, the settings and the picked token."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -32,7 +32,7 @@ class Pick:
 
     lane: Lane
     token: Token
-    text: Text
+    text: Text = field(compare=False)
     count: int | None = None  # of all tokens in that text, if known
     match_special: bool = True
 

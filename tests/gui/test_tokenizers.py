@@ -167,7 +167,7 @@ def test_dropped_links_and_ids(launch, hub):
     app.click("Cancel")
     drop_text(app, "https://huggingface.co/acme/absent")
     assert "no such file, folder or model" in app.message
-    drop_text(app, "https://huggingface.co/acme/tiny/tree/main")
+    drop_text(app, "https://huggingface.co/acme/tiny/tree/main", on="Text")
     assert names(app) == ["bytes", "acme/tiny"]
 
 

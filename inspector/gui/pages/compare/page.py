@@ -34,7 +34,8 @@ from inspector.gui.widgets.segmented import Segmented
 MODES = {"text": "Text", "pieces": "Pieces", "ids": "IDs", "bytes": "Bytes"}
 _LOW_PAGE = 700  # below this height the strip starts folded
 _SLOW_BYTES = 2**20
-_DETAILS_MS = 50  # the strip and the Token panel wait for the panes
+_DETAILS_MS = 40  # the strip and the Token panel wait for the panes
+_TYPING_MS = 200  # and the Token panel, which starts a job, for a gap between keys
 
 
 class ComparePage(Page):
@@ -51,6 +52,7 @@ class ComparePage(Page):
         self._resume = basics.button("Resume counting", lambda: self.pause_counting(False), "link")
         self._resume.hide()
         self._details = single_shot(self, _DETAILS_MS, self._update_details)
+        self._typing = single_shot(self, _TYPING_MS, self._update_pick)
         self._build_tool_bar()
         # Between the tool bar and the panes, for what a tool has to say.
         self.below_tools = column(self._progress, row(self._resume, STRETCH), spacing=0)
@@ -71,6 +73,7 @@ class ComparePage(Page):
         self.grid.tokens_changed.connect(self._soon)
         self.grid.menu_opening.connect(self._fill_pane_menu)
         self.focus.moved.connect(self._soon)
+        session.edited.connect(lambda: self._typing.start())
         self.focus.hovered.connect(self.strip.update)
         for name in ("differences", "limits", "export"):
             if importlib.util.find_spec(f"{__package__}.{name}"):
@@ -159,6 +162,7 @@ class ComparePage(Page):
             lambda on: session.change_settings(show_whitespace=on),
             "Show white space and invisible characters",
         )
+        self._whitespace.setAccessibleName("Show whitespace")
         self._whitespace.setChecked(session.settings.show_whitespace)
         special, menu = basics.menu_button("Special tokens")
         self.special_actions = [
@@ -186,15 +190,23 @@ class ComparePage(Page):
         if self.strip.height() != height:
             self.strip_card.set_open(self.strip_card.is_open)
         self._update_progress()
-        session, track = self.session, self.focus.track
+        session = self.session
         if session.stats:
             line = session.current.document.index.line_at(self.focus.cursor)
             self.strip_card.subtitle.setText(f"line {line:,}, every tokenizer on one byte axis")
+        if not self._typing.isActive():
+            self._update_pick()
+
+    def _update_pick(self) -> None:
+        session, track = self.session, self.focus.track
         if self.isVisible() and isinstance(track, Lane) and track.current:
             token = self.focus.token_in(track)
             count = track.totals.count if track.complete else None
             match = session.settings.match_special
-            session.set_pick(Pick(track, token, track.text, count, match) if token else None)
+            pick = Pick(track, token, track.text, count, match) if token else None
+            # While a large text is counted, tokens change ten times a second, but not this one.
+            if track.complete or pick != session.pick:
+                session.set_pick(pick)
 
     def _update_progress(self) -> None:
         lanes, size = self.session.ready_lanes, len(self.session.current.data)
