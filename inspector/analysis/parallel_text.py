@@ -52,7 +52,7 @@ class ParallelText:
 
 @cache
 def bundled() -> ParallelText:
-    return ParallelText(BUNDLED_TITLE, read_folder(resource("udhr", "text")).passages, "passage")
+    return ParallelText(BUNDLED_TITLE, read_folder(resource("udhr", "text")).passages, "article")
 
 
 def bundled_names() -> list[str]:

@@ -6,6 +6,7 @@ the sample is encoded after a lead-in with which it does not merge.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import wraps
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
@@ -21,7 +22,6 @@ T = TypeVar("T")
 MAX_SAMPLE_CHARACTERS = 200
 SAMPLE_HEADER = ("text", "count", "pieces", "ids", "lossy")
 _LEAD_INS = (b"|", b"#", b"x;", b"x!", b"x ", b"x\n")
-_special_starts: WeakKeyDictionary[Tokenizer, bool] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -62,6 +62,19 @@ def sample(tokenizer: Tokenizer, text: str, at_start: bool = False) -> Sample:
     return Sample.of(tokenizer, text, encode_placed(tokenizer, typed_text(text), at_start))
 
 
+def remembered(analysis: Callable[[Tokenizer], T]) -> Callable[[Tokenizer], T]:
+    """Measures each tokenizer once, without keeping it in memory."""
+    results: WeakKeyDictionary[Tokenizer, T] = WeakKeyDictionary()
+
+    @wraps(analysis)
+    def recall(tokenizer: Tokenizer) -> T:
+        if tokenizer not in results:
+            results[tokenizer] = analysis(tokenizer)
+        return results[tokenizer]
+
+    return recall
+
+
 def for_each(tokenizers: Sequence[Tokenizer], analysis: Callable[..., T], *args: object) -> list[T]:
     return [analysis(tokenizer, *args) for tokenizer in tokenizers]
 
@@ -81,12 +94,11 @@ def encode_placed(
     return encode_all(tokenizer, text, match_special)
 
 
+@remembered
 def _start_is_special(tokenizer: Tokenizer) -> bool:
     """Whether it adds a space at the start of a text, or takes one away."""
-    if tokenizer not in _special_starts:
-        bare, spaced = (
-            b"".join(token.data for token in describe(tokenizer.vocabulary, tokenizer.encode(t), t))
-            for t in (b"a", b" a")
-        )
-        _special_starts[tokenizer] = bare.startswith(b" ") or not spaced.startswith(b" ")
-    return _special_starts[tokenizer]
+    bare, spaced = (
+        b"".join(token.data for token in describe(tokenizer.vocabulary, tokenizer.encode(t), t))
+        for t in (b"a", b" a")
+    )
+    return bare.startswith(b" ") or not spaced.startswith(b" ")

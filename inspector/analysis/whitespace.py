@@ -9,7 +9,7 @@ import numpy as np
 import regex
 
 from inspector.analysis.rewrites import TEXT_REWRITES, WORD_REWRITES, changed_by
-from inspector.analysis.samples import Sample, encode_placed, sample
+from inspector.analysis.samples import Sample, encode_placed, remembered, sample
 from inspector.core import utf8
 from inspector.core.errors import InspectorError
 from inspector.core.incremental import encode_blocks
@@ -99,6 +99,7 @@ def run_text(name: str, length: int) -> bytes:
     return b"the" + RUNS[name] * length + b"end"
 
 
+@remembered
 def runs(tokenizer: Tokenizer) -> Runs:
     """The tokens of white space alone that a run between two words takes."""
     counts, lost = {}, []

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from inspector.analysis.languages import MEASURES, LanguageCost, cheapest
+from inspector.analysis.parallel_text import ParallelText
 from inspector.core.spec import TokenizerSpec
 from inspector.core.visible import counted
 from inspector.gui.lane import Lane
@@ -25,6 +26,7 @@ class Column:
 
 @dataclass(frozen=True)
 class Comparison:
+    text: ParallelText
     columns: Sequence[Column]
     costs: Sequence[dict[str, LanguageCost]]  # one for each column
     names: list[str]
@@ -38,6 +40,11 @@ class Comparison:
     def value(self, name: str, column: int) -> float | None:
         costs = self.costs[column]
         return MEASURES[self.key].of(costs[name], costs[self.baseline])
+
+    def is_lossy(self, name: str, column: int) -> bool:
+        """A premium is also wrong if its baseline has lost text."""
+        costs = self.costs[column]
+        return costs[name].lossy or (self.key == "premium" and costs[self.baseline].lossy)
 
     def sort(self, column: int, descending: bool) -> None:
         """By a tokenizer's values, or by name for -1. Languages without a value go last."""
@@ -58,7 +65,7 @@ class Comparison:
         premium = tokens / len(self.names) / max(costs[self.baseline].tokens, 1)
         winner, average = self.columns[best].label, "on average " * (len(self.names) > 1)
         if any(cost[name].lossy for cost in self.costs for name in self.names):
-            winner = f"Of the tokenizers that lose no text, {winner}"
+            winner = f"Of the tokenizers that keep the text, {winner}"
         return (
             f"{winner} needs the fewest tokens for {subject}: "
             f"{average}{premium:.2f} times its count for {self.baseline}."
@@ -85,7 +92,6 @@ class Comparison:
         headers = ["Language", *(column.label for column in self.columns)]
         headers[sorted_by + 1] += " ↓" if descending else " ↑"
         values = [[self.value(name, column) for column in columns] for name in self.names]
-        best = ((row, cheapest(self.costs, [name])) for row, name in enumerate(self.names))
         chart.set_data(
             self.names,
             headers[1:],
@@ -96,9 +102,9 @@ class Comparison:
                 (row, column)
                 for row, name in enumerate(self.names)
                 for column in columns
-                if self.costs[column][name].lossy and self.key != "unknown_share"
+                if self.is_lossy(name, column) and self.key != "unknown_share"
             },
-            bold={(row, column) for row, column in best if column is not None},
+            bold={(row, best) for row, name in enumerate(self.names) for best in self._best(name)},
             corner=headers[0],
             log=self.key not in _SHARES,
             reverse=measure.more_is_better,
@@ -110,7 +116,7 @@ class Comparison:
                 column.label,
                 [self.value(name, number) for name in self.names],
                 column.color,
-                [self.costs[number][name].lossy for name in self.names],
+                [self.is_lossy(name, number) for name in self.names],
             )
             for number, column in enumerate(self.columns)
         ]
@@ -121,3 +127,14 @@ class Comparison:
             value_format=MEASURES[self.key].template.format,
             reference=1 if self.key == "premium" else None,
         )
+
+    def _best(self, name: str) -> list[int]:
+        """The columns with the best value that no loss has caused, unless all are alike."""
+        values = {
+            column: value
+            for column in range(len(self.columns))
+            if not self.is_lossy(name, column) and (value := self.value(name, column)) is not None
+        }
+        best = (max if MEASURES[self.key].more_is_better else min)(values.values(), default=None)
+        winners = [column for column, value in values.items() if value == best]
+        return winners if len(winners) < len(self.columns) else []

@@ -86,6 +86,7 @@ class LanguageSection(Section):
             Qt.Orientation.Horizontal, holder(column(*self._areas)), self.passages
         )
         body.setSizes([660, 400])
+        self._all.toggled.connect(lambda on: body.setSizes([820, 280] if on else [660, 400]))
         controls = [*source, row((self._filter, 1), self._all), choices, self._collector.progress]
         self.lay_out(controls, body)
 
@@ -115,13 +116,14 @@ class LanguageSection(Section):
         return self._shown.title, [("", self.map if self._kind.value == "map" else self.bars)]
 
     def caption(self) -> str:
-        text, shown = self._text, self._shown
-        assert text and shown
+        shown = self._shown
+        assert shown
+        text = shown.text
         parts = [f"Text: {text.title}, {counted(text.length, text.unit)}."]
         if shown.key == "premium":
             parts.append(f"A premium is a language's tokens divided by those of {shown.baseline}.")
         if self._kind.value == "map":
-            parts.append("Bold: the fewest tokens without loss.")
+            parts.append("Bold: the best in its row.")
         if any(costs[name].lossy for costs in shown.costs for name in shown.names):
             parts.append("Hatched: 1% or more of the characters are unknown or dropped.")
         return " ".join(parts)
@@ -163,7 +165,7 @@ class LanguageSection(Section):
             return
         baseline, key = text.names[self._baseline.currentIndex()], self._measure.currentData()
         shown = self._shown = Comparison(
-            columns, [results[c.spec] for c in columns], names, baseline, key
+            text, columns, [results[c.spec] for c in columns], names, baseline, key
         )
         sorted_by = next((i for i, c in enumerate(columns) if c.spec.name == self._sorted_by), -1)
         _refill(self._sort, ["Language", *(each.label for each in columns)], sorted_by + 1)
@@ -189,11 +191,11 @@ class LanguageSection(Section):
             self._show_cell(row_, column_)
 
     def _show_cell(self, row_: int, column_: int) -> None:
-        if self._shown and self._text:
+        if self._shown:
             self.map.select((row_, column_))
             self.bars.select((row_, column_))
             names = [self._shown.names[row_], self._shown.baseline]
-            self.passages.show_cell(self._text, names, self._shown.columns[column_])
+            self.passages.show_cell(self._shown.text, names, self._shown.columns[column_])
 
     def _choose_baseline(self, index: int) -> None:
         if self._text:

@@ -13,6 +13,7 @@ from inspector.gui.files.encoding_dialog import ENCODINGS
 from inspector.gui.jobs import Job
 from inspector.gui.pages.languages.rows import TranslationRows
 from inspector.gui.pages.languages.section import LanguageSection
+from inspector.gui.pages.study.section import NoInputError
 from inspector.gui.session import Session
 from inspector.gui.widgets import dialogs
 from inspector.gui.widgets.basics import ElidedLabel, button, row, scrolling
@@ -71,7 +72,7 @@ class FolderSection(LanguageSection):
         super().__init__(session, [row(choose, (place, 1), encoding)])
         self._place, self._encoding = place, encoding
         self._paths: list[Path] = []
-        self._read: ParallelText | InspectorError | None = InspectorError(_FOLDER_HELP)
+        self._read: ParallelText | InspectorError | None = NoInputError(_FOLDER_HELP)
         self._reading = Job(session, self, self._take, self._take)
         encoding.setAccessibleName("Encoding of the files")
         encoding.addItems(sorted(ENCODINGS, key=lambda name: name != "utf-8"))
@@ -89,9 +90,10 @@ class FolderSection(LanguageSection):
         if self._read is None:
             if not self._reading.running:
                 self._start_reading()
-            raise InspectorError("Reading the files…")
-        advice = "; choose its encoding above" * isinstance(self._read, UndecodableTextError)
-        raise InspectorError(f"{self._read}{advice}")
+            raise NoInputError("Reading the files…")
+        if isinstance(self._read, UndecodableTextError):
+            raise InspectorError(f"{self._read}; choose its encoding above")
+        raise self._read.with_traceback(None)
 
     def save_state(self) -> dict[str, Any]:
         paths, encoding = list(map(str, self._paths)), self._encoding.currentText()

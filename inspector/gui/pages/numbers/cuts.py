@@ -5,10 +5,16 @@ from functools import partial
 
 from inspector.analysis import numbers
 from inspector.analysis.samples import for_each
-from inspector.core.errors import InspectorError
 from inspector.core.visible import visible
 from inspector.gui.pages.study.grid import Heading
-from inspector.gui.pages.study.section import GridSection, Table, lane_headings, listed, text_field
+from inspector.gui.pages.study.section import (
+    GridSection,
+    NoInputError,
+    Table,
+    lane_headings,
+    listed,
+    text_field,
+)
 from inspector.gui.pages.study.token_grid import Cell, TokenGrid
 from inspector.gui.session import Session
 from inspector.gui.widgets.basics import label, menu_button, row, scrolling, toggle
@@ -73,7 +79,7 @@ class CutsSection(_NumberGrid):
             return
         texts = numbers.typed_numbers(self._typed.text())
         if not texts:
-            raise InspectorError("Type some numbers, or choose a preset.")
+            raise NoInputError("Type some numbers, or choose a preset.")
         self.measure(for_each, numbers.cut_numbers, texts[: numbers.MAX_NUMBERS], self.at_start)
 
     def show_result(self, result: list[numbers.NumberCuts]) -> None:
@@ -82,7 +88,7 @@ class CutsSection(_NumberGrid):
             limit = f"Only the first {len(rows)} numbers are shown."
             self.show_cuts(result, rows, limit * (len(rows) == numbers.MAX_NUMBERS))
         else:
-            self.fail(InspectorError(f"{self.session.current.title} has no numbers."))
+            self.fail(NoInputError(f"{self.session.current.title} has no numbers."))
 
     def _use(self, texts: Sequence[str]) -> None:
         self._from_text.setChecked(False)

@@ -36,7 +36,7 @@ class _Panel(QWidget):
     def show_map(self, found: IntegerMap, by_pattern: bool, most: int) -> None:
         self.found = found
         low, everywhere = found.single_tokens(1000), found.single_tokens()
-        self.summary.setText(f"One token: {low:,} to 999, {everywhere:,} in all")
+        self.summary.setText(f"{everywhere:,} are one token, {low:,} of 0–999")
         self.map.set_data(
             _ROWS,
             _COLUMNS,

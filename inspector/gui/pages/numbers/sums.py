@@ -41,7 +41,10 @@ class ColumnGrid(TokenGrid):
     def draw_cell(self, canvas: Canvas, item: Item, box: QRectF) -> None:
         cell, term = self.cells[item[0]][item[1]], self.terms[item[0]]
         for token, chip in zip(cell.sample.tokens, self.chip_boxes(item, box.width()), strict=True):
-            self.draw_chip(canvas, cell, token, chip.translated(box.topLeft()))
+            # Counted from the units, tokens that line up get the same colour.
+            hue = sum(token.start < t.start < term.whole_length for t in cell.sample.tokens)
+            hue -= sum(term.whole_length <= t.start <= token.start for t in cell.sample.tokens)
+            self.draw_chip(canvas, cell, token, chip.translated(box.topLeft()), hue)
         left, pitch = self._place(item, box.width())
         font = mono_font(max(5, min(cell.pixels, int(pitch * 1.3))))
         first = QRectF(box.x(), box.y(), pitch, cell.line)

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from inspector.core.errors import InspectorError
 from inspector.gui.pages.base import Page
-from inspector.gui.pages.study.section import Section
+from inspector.gui.pages.study.section import NoInputError, Section
 from inspector.gui.session import Session
 from inspector.gui.widgets import dialogs
 from inspector.gui.widgets.basics import STRETCH, button, column, menu_button, row, toggle
@@ -59,10 +60,14 @@ class StudyPage(Page):
         section.stale, section.at_start = False, self._start.isChecked()
         try:
             if not self.session.ready_lanes:
-                raise InspectorError("No tokenizer has loaded yet.")
+                raise NoInputError("No tokenizer has loaded yet.")
             section.refresh()
         except InspectorError as error:
             section.fail(error)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._focus_input()
 
     def save_state(self) -> dict[str, Any]:
         sections = {title: section.save_state() for title, section in self.sections.items()}
@@ -83,8 +88,14 @@ class StudyPage(Page):
     def _switch(self) -> None:
         self._stack.setCurrentWidget(self.section)
         self.session.set_pick(None)
+        self._focus_input()
         self._show_tools()
         self.invalidate()
+
+    def _focus_input(self) -> None:
+        """After a click, typing can begin. Someone who is moving by keyboard keeps their place."""
+        if self.isVisible() and not self.tabs.isAncestorOf(self.window().focusWidget()):
+            self.section.setFocus()
 
     def _show_tools(self) -> None:
         self._start.setVisible(self.section.uses_place)

@@ -9,26 +9,31 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QSlider, QW
 from inspector.core.errors import InspectorError
 from inspector.core.tokens import Token
 from inspector.core.visible import printable, visible
-from inspector.gui import theme
+from inspector.gui.dispatch import single_shot
 from inspector.gui.jobs import Job
 from inspector.gui.lane import Lane
 from inspector.gui.pages.study.grid import Heading
 from inspector.gui.pages.study.token_grid import TokenGrid
 from inspector.gui.session import Pick, Session
-from inspector.gui.widgets.basics import Item, card, column, label
+from inspector.gui.widgets.basics import Item, card, column, label, set_mono
 from inspector.gui.widgets.charts import Chart
-from inspector.gui.widgets.feedback import Notice
+from inspector.gui.widgets.feedback import Notice, ProgressLine
 from inspector.gui.widgets.segmented import Segmented
 from inspector.storage.tables import Row
 
 Table = tuple[Sequence[str], Iterable[Row]]
 Input = QLineEdit | QAbstractButton | QComboBox | QSlider | Segmented
 _TITLE_CHARACTERS = 24
+_SLOW_MS = 500
+
+
+class NoInputError(InspectorError):
+    """Nothing is wrong, but there is nothing to measure yet."""
 
 
 def text_field(name: str, text: str = "", hint: str = "") -> QLineEdit:
     field = QLineEdit(text, placeholderText=hint)
-    field.setFont(theme.mono_font())
+    set_mono(field)
     field.setAccessibleName(name)
     return field
 
@@ -63,6 +68,9 @@ class Section(QWidget):
         self._inputs: list[Input] = []
         self._asked: list[Lane] = []
         self._job = Job(session, self, self._receive, self.fail)
+        self._busy = ProgressLine(self._cancel_measuring)
+        self._slow = single_shot(self, _SLOW_MS, lambda: self._busy.advance("Measuring…"))
+        self._job.running_changed.connect(self._follow_job)
 
     def refresh(self) -> None:
         """Start measuring the inputs as they are now. May raise an InspectorError."""
@@ -99,11 +107,14 @@ class Section(QWidget):
         policy = body.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         body.setSizePolicy(policy)
-        self.setLayout(column(card(*controls, self.notice, self.answer, (body, 1), spacing=10)))
+        items = (*controls, self.notice, self.answer, (body, 1), self._busy)
+        self.setLayout(column(card(*items, spacing=10)))
+        self._reveal(False)
 
     def watch(self, *inputs: Input) -> None:
         """These refresh the section, and are back after a restart under their accessible names."""
         self._inputs += inputs
+        self.setFocusProxy(self._inputs[0])
         for widget in inputs:
             _access(widget)[2].connect(self.invalidate)
 
@@ -131,10 +142,17 @@ class Section(QWidget):
         self.notice.say("")
 
     def fail(self, error: InspectorError) -> None:
-        """An older result would pass for the answer to this input, so it goes."""
+        self.withdraw()
+        self.notice.say(str(error), "info" if isinstance(error, NoInputError) else "warn")
+
+    def withdraw(self) -> None:
+        """An older result would pass for the answer to the new input, so it goes."""
         self._asked = []
         self._reveal(False)
-        self.notice.say(str(error), "warn")
+        self.notice.say("")
+
+    def report_cancelled(self) -> None:
+        self.notice.say("Cancelled.", "info", [("Measure again", self.invalidate)])
 
     def save_state(self) -> dict[str, Any]:
         return {widget.accessibleName(): _access(widget)[0] for widget in self._inputs}
@@ -144,6 +162,18 @@ class Section(QWidget):
             now, set_value, _ = _access(widget)
             if type(value := state.get(widget.accessibleName())) is type(now):
                 set_value(value)
+
+    def _follow_job(self, running: bool) -> None:
+        if running:
+            self._slow.start()
+        else:
+            self._slow.stop()
+            self._busy.finish()
+
+    def _cancel_measuring(self) -> None:
+        self._job.cancel()
+        self.withdraw()
+        self.report_cancelled()
 
     def _receive(self, result: object) -> None:
         if self._asked and not self.stale:

@@ -110,23 +110,24 @@ class TokenGrid(Grid):
         count = QRectF(box.x(), box.y(), _count_width(cell) - PADDING, cell.line)
         ink = colors.danger if cell.sample.lossy else colors.muted
         font = ui_font(max(12, cell.small), bold=cell.sample.lossy)
-        canvas.text(count, str(len(cell.sample.tokens)), RIGHT, ink, font)
+        if not cell.letter:  # there it would pass for the count of letters
+            canvas.text(count, str(len(cell.sample.tokens)), RIGHT, ink, font)
         chips = [chip.translated(box.topLeft()) for chip in self.chip_boxes(item, box.width())]
         for token, chip in zip(cell.sample.tokens, chips, strict=True):
-            self.draw_chip(canvas, cell, token, chip)
+            self.draw_chip(canvas, cell, token, chip, token.index)
             line = QRectF(chip.x(), chip.y(), chip.width(), cell.line)
             canvas.text(line, chip_label(token), CENTER, colors.text, _font(cell.pixels))
             if cell.letter and token.kind == Kind.ORDINARY:
                 _pick_out_letter(canvas, cell, token, line)
             if cell.below:
                 under = chip.adjusted(0, cell.line - cell.small / 2, 0, 0)
-                ink = colors.text if cell.letter else colors.muted
+                ink = colors.text if cell.letter or colors.dark else colors.muted
                 canvas.text(under, cell.below[token.index], CENTER, ink, _font(cell.small))
         for seam in cell.seams if chips else ():
             _draw_seam(canvas, cell, chips, seam)
 
-    def draw_chip(self, canvas: Canvas, cell: Cell, token: Token, chip: QRectF) -> None:
-        canvas.box(chip, canvas.colors.token(token.index, token.kind), 4)
+    def draw_chip(self, canvas: Canvas, cell: Cell, token: Token, chip: QRectF, hue: int) -> None:
+        canvas.box(chip, canvas.colors.token(hue, token.kind), 4)
         if token.index in cell.straddling:
             bar = QRectF(chip.x(), chip.bottom() - 1, chip.width(), 2 + cell.pixels // 13)
             canvas.box(bar, canvas.colors.danger, 1)
@@ -151,7 +152,7 @@ class TokenGrid(Grid):
 
 
 def _count_width(cell: Cell) -> float:
-    return max(12, cell.small) * 1.8 + PADDING
+    return 0 if cell.letter else max(12, cell.small) * 1.8 + PADDING
 
 
 def _x_after(before: str, token: Token, chip: QRectF, pixels: int) -> float:
@@ -163,9 +164,11 @@ def _x_after(before: str, token: Token, chip: QRectF, pixels: int) -> float:
 def _pick_out_letter(canvas: Canvas, cell: Cell, token: Token, line: QRectF) -> None:
     for span in letter_spans(token.data.decode(), cell.letter):
         left, right = (_x_after(visible(token.data[:at]), token, line, cell.pixels) for at in span)
-        margin = cell.pixels * 0.2
-        ring = QRectF(left, line.top() + margin, right - left, line.height() - 2 * margin)
-        canvas.outline(ring, canvas.colors.danger, max(1.5, cell.pixels / 16), cell.pixels / 6)
+        margin = cell.pixels * 0.14
+        block = QRectF(left, line.top() + margin, right - left, line.height() - 2 * margin)
+        canvas.box(block.adjusted(0.5, 0, -0.5, 0), canvas.colors.text, cell.pixels / 8)
+        letter = visible(token.data[slice(*span)])
+        canvas.text(block, letter, CENTER, canvas.colors.card, _font(cell.pixels))
 
 
 def _draw_seam(canvas: Canvas, cell: Cell, chips: Sequence[QRectF], seam: int) -> None:

@@ -4,9 +4,15 @@ from collections.abc import Sequence
 
 from inspector.analysis.samples import SAMPLE_HEADER, for_each
 from inspector.analysis.whitespace import Join, join
-from inspector.core.errors import InspectorError
 from inspector.gui.pages.study.grid import Heading
-from inspector.gui.pages.study.section import GridSection, Table, lane_headings, listed, text_field
+from inspector.gui.pages.study.section import (
+    GridSection,
+    NoInputError,
+    Table,
+    lane_headings,
+    listed,
+    text_field,
+)
 from inspector.gui.pages.study.token_grid import Cell, TokenGrid
 from inspector.gui.pages.whitespace.word import ids_below
 from inspector.gui.session import Session
@@ -34,7 +40,7 @@ class JoinsSection(GridSection):
     def refresh(self) -> None:
         pieces = [field.text() for field in self._fields if field.text()]
         if len(pieces) < 2:
-            raise InspectorError("Type two or more pieces.")
+            raise NoInputError("Type two or more pieces.")
         self.measure(for_each, join, pieces, self.at_start)
 
     def show_result(self, result: list[Join]) -> None:

@@ -7,10 +7,15 @@ from PySide6.QtWidgets import QComboBox, QSlider
 
 from inspector.analysis import whitespace
 from inspector.analysis.samples import for_each
-from inspector.core.errors import InspectorError
-from inspector.core.visible import visible
+from inspector.core.visible import counted, visible
 from inspector.gui.pages.study.grid import Heading
-from inspector.gui.pages.study.section import GridSection, Table, lane_headings, text_field
+from inspector.gui.pages.study.section import (
+    GridSection,
+    NoInputError,
+    Table,
+    lane_headings,
+    text_field,
+)
 from inspector.gui.pages.study.token_grid import Cell, TokenGrid
 from inspector.gui.session import Session
 from inspector.gui.widgets.basics import label, row, scrolling
@@ -50,7 +55,7 @@ class LettersSection(GridSection):
         word = self._word.text()
         letters = whitespace.letters_of(word[: whitespace.MAX_WORD_CHARACTERS])
         if not letters:
-            raise InspectorError("Type a word.")
+            raise NoInputError("Type a word.")
         commonest = max(letters, key=lambda letter: len(whitespace.letter_spans(word, letter)))
         letter = self._wanted if self._wanted in letters else commonest
         self._letter.blockSignals(True)
@@ -69,15 +74,19 @@ class LettersSection(GridSection):
                 Cell(
                     each.word,
                     pixels,
-                    [f"{n} {visible(letter)}" for n in each.hidden],
+                    [f"{n}×{visible(letter)}" for n in each.hidden],
                     letter=letter,
                 ),
                 Cell(each.spelled, max(pixels * 3 // 5, 13), letter=letter),
             ]
             for each in result
         ]
+        notes = (
+            f"{counted(len(each.word.tokens), 'token')}; {len(each.spelled.tokens)} spelled out"
+            for each in result
+        )
         self.grid.set_cells(
-            lane_headings(self.lanes), [Heading("The word"), Heading("Spelled out")], cells
+            lane_headings(self.lanes, notes), [Heading("The word"), Heading("Spelled out")], cells
         )
         word = result[0].word.text
         times = len(whitespace.letter_spans(word, letter))

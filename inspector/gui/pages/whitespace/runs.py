@@ -29,6 +29,7 @@ class RunsSection(Section):
             chart.clicked.connect(self._select)
             self.link(chart)
         self.follow_document()
+        self.setFocusProxy(self._shares)
         panels = [
             (column(label(chart.accessibleName(), "heading"), (chart, 1), spacing=2), 1)
             for chart in self._charts.values()

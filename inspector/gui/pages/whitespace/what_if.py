@@ -15,7 +15,7 @@ from inspector.gui.focus import Focus
 from inspector.gui.jobs import Job
 from inspector.gui.open_text import OpenText
 from inspector.gui.pages.study.grid import Grid, Heading
-from inspector.gui.pages.study.section import Section, Table, lane_headings
+from inspector.gui.pages.study.section import NoInputError, Section, Table, lane_headings
 from inspector.gui.session import Session
 from inspector.gui.theme import ui_font
 from inspector.gui.widgets.basics import STRETCH, ElidedLabel, card, row, scrolling
@@ -111,6 +111,7 @@ class WhatIfSection(Section):
         self.link(self.grid)
         self.grid.clicked.connect(self._follow_link)
         self.watch(self._source)
+        self.setFocusProxy(self._editor)
         self.follow_document()
         self._typed.edited.connect(self.invalidate)
         controls = row(self._source, self._name, STRETCH, (self._progress, 1))
@@ -129,11 +130,11 @@ class WhatIfSection(Section):
         self._progress.finish()
         self._data = self._text.frozen()
         if not self._data:
-            raise InspectorError("The text is empty.")
+            raise NoInputError("The text is empty.")
         if len(self._data) <= _QUICK_BYTES:
             self.measure(what_if, self._data, session.settings.match_special)
             return
-        self.fail(InspectorError(""))  # takes away the result for the text before
+        self.withdraw()
         self.lanes = session.ready_lanes
         self._progress.advance("Counting the variants…")
         specs = [lane.spec for lane in self.lanes]
@@ -200,8 +201,4 @@ class WhatIfSection(Section):
     def _cancel(self) -> None:
         self._long_job.cancel()
         self._progress.finish()
-        self.notice.say(
-            "Cancelled before all variants were counted.",
-            "info",
-            [("Count again", self.invalidate)],
-        )
+        self.report_cancelled()

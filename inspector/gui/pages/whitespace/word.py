@@ -4,9 +4,14 @@ from collections.abc import Sequence
 
 from inspector.analysis.samples import SAMPLE_HEADER, Sample, for_each
 from inspector.analysis.whitespace import word_variants
-from inspector.core.errors import InspectorError
 from inspector.gui.pages.study.grid import Heading
-from inspector.gui.pages.study.section import GridSection, Table, lane_headings, text_field
+from inspector.gui.pages.study.section import (
+    GridSection,
+    NoInputError,
+    Table,
+    lane_headings,
+    text_field,
+)
 from inspector.gui.pages.study.token_grid import Cell, TokenGrid
 from inspector.gui.session import Session
 from inspector.gui.widgets.basics import label, row, scrolling
@@ -29,7 +34,7 @@ class WordSection(GridSection):
 
     def refresh(self) -> None:
         if not self._word.text().strip():
-            raise InspectorError("Type a word.")
+            raise NoInputError("Type a word.")
         self.measure(for_each, word_variants, self._word.text(), self.at_start)
 
     def show_result(self, result: list[dict[str, Sample]]) -> None:

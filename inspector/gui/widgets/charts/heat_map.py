@@ -1,6 +1,7 @@
 """A grid of shaded cells: a labelled table, or thousands of small squares."""
 
 import math
+import re
 from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
@@ -24,7 +25,7 @@ from inspector.gui.widgets.charts.canvas import (
 from inspector.gui.widgets.charts.chart import HEADER, Chart, Item
 
 _ROW = 22
-_HEADER = 26
+_HEADER = 32
 _GRID = (-1, -1)  # the key of the box that holds all cells
 _SCALE_STEPS = 5
 # Both ramps change steadily in lightness, so they survive printing in grey.
@@ -96,8 +97,14 @@ class HeatMap(Chart):
         return top + len(self._rows) * pitch + 1
 
     def figure_size(self) -> QSize:
-        widest = max(map(text_width, self._columns), default=0) + 30 if self._values.size else 0
-        width = 560 if self._dense else max(560, round(180 + widest * self._values.shape[1]))
+        if not self._values.size:
+            return QSize(560, 0)
+        widest = max(text_width(name, ui_font(12, bold=True)) for name in self._columns) + 10
+        width = (
+            560
+            if self._dense
+            else max(560, round(self._left(1000) + widest * self._values.shape[1]))
+        )
         return QSize(width, round(self.needed_height(width)))
 
     def box_of(self, item: Item) -> QRectF | None:
@@ -153,7 +160,11 @@ class HeatMap(Chart):
         canvas.text(QRectF(0, header, grid.left() - 8, _HEADER), self._corner, RIGHT, ink, heavy)
         for column, name in enumerate(self._columns):
             box = self._cell(grid, (0, column))
-            canvas.text(QRectF(box.left(), header, box.width(), _HEADER), name, CENTER, ink, heavy)
+            font = heavy if text_width(name, heavy) < box.width() - 4 else ui_font(11)
+            lines = _two_lines(name) if text_width(name, font) >= box.width() - 4 else [name]
+            for number, words in enumerate(lines):
+                y = header + _HEADER / 2 + 13 * (number - len(lines) / 2)
+                canvas.text(QRectF(box.left(), y, box.width(), 13), words, CENTER, ink, font)
         return band
 
     def _draw_rows(self, canvas: Canvas, grid: QRectF) -> None:
@@ -226,6 +237,13 @@ class HeatMap(Chart):
         first = self._cell(self._boxes[_GRID], (0, 0))
         offset = point - first.topLeft()
         return math.floor(offset.y() / first.height()), math.floor(offset.x() / first.width())
+
+
+def _two_lines(name: str) -> list[str]:
+    """Broken after the space or hyphen that is nearest to its middle."""
+    breaks = (match.end() for match in re.finditer("[ -]", name))
+    at = min(breaks, key=lambda place: abs(place - len(name) / 2), default=len(name))
+    return [part.strip() for part in (name[:at], name[at:]) if part]
 
 
 def _is_light(color: QColor) -> bool:

@@ -82,7 +82,7 @@ class LineChart(Chart):
             color, points = canvas.series_color(line.color), [frame.point(*p) for p in line.points]
             # A line is wider than those over it where they run together, so that it still shows.
             later = self._lines[number + 1 :]
-            width = 2 + 2 * sum(_run_together(line, other) for other in later)
+            width = 2 + 4 * sum(_run_together(line, other) for other in later)
             style = Qt.PenStyle.DashLine if line.dashed else Qt.PenStyle.SolidLine
             canvas.painter.setPen(QPen(color, width, style, j=Qt.PenJoinStyle.RoundJoin))
             canvas.painter.drawPolyline(QPolygonF(points))

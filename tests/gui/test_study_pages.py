@@ -1,0 +1,185 @@
+"""The Numbers, Whitespace and Languages pages, used through the real window."""
+
+import csv
+from xml.etree import ElementTree
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication
+
+from tests.support import bare_library
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+def retype(app, name, text):
+    field = app.find(name)
+    field.selectAll()
+    app.type(text, field)
+    app.settle()
+
+
+def view(app, name):
+    app.click(name)
+    app.settle()
+
+
+def cuts(grid):
+    return [["|".join(cell.sample.pieces) for cell in row] for row in grid.cells]
+
+
+def click_cell(app, chart, item, offset=None):
+    chart.grab()
+    box = chart.box_of(item).toRect()
+    app.qtbot.mouseClick(chart, LEFT, pos=box.topLeft() + offset if offset else box.center())
+    app.settle()
+
+
+def export(app, page, words, path):
+    app.answer_file_dialogs(path)
+    app.menu(words, start=page.export_menu)
+    app.settle()
+    return path
+
+
+def csv_rows(path):
+    return list(csv.DictReader(path.read_text(encoding="utf-8-sig").splitlines()))
+
+
+def test_numbers(launch, tmp_path):
+    app = launch("gpt2", "mistral-v3")
+    page = app.page("Numbers")
+    retype(app, "Numbers to cut", "1234567 7")
+    grid = app.find("How numbers are cut")
+    assert cuts(grid) == [["123|45|67", "1|2|3|4|5|6|7"], ["7", "7"]]
+    assert [heading.note for heading in grid.columns] == ["irregular", "single digits"]
+    assert grid.cells[0][0].straddling == {0, 1}
+    view(app, "At the start of a text")
+    assert grid.cells[1][1].sample.ids == bare_library("mistral-v3")("7")
+    rows = csv_rows(export(app, page, "Table as CSV…", tmp_path / "n.csv"))
+    assert [row["count"] for row in rows] == ["3", "1", "8", "2"]
+
+    click_cell(app, grid, (0, 0), QPoint(45, 15))
+    assert app.session.pick.token.data == b"123"
+    app.qtbot.keyClick(grid, Qt.Key.Key_Space)
+    assert app.session.pick.token.data == b"45"
+    view(app, "Open in Compare")
+    assert (app.session.current.data, app.count("gpt2")) == (b"1234567", "3")
+
+    app.show_text("Pay $15 by 2026.")
+    app.page("Numbers")
+    view(app, "From the current text")
+    assert [heading.label for heading in grid.rows] == ["$15", "2026"]
+    app.menu("Money", start=page.section.preset_menu)
+    app.settle()
+    assert "1.234,56·€" in [heading.label for heading in grid.rows]
+
+    view(app, "Spellings")
+    retype(app, "Number to spell", "<b>")
+    assert "not a number" in page.section.notice.text
+    assert not app.find("Export").isEnabled()
+    view(app, "Arithmetic")
+    assert [row[0] for row in cuts(page.section.grid)] == ["123|45|67", "89|012", "13|23|579"]
+    assert app.find("Answer").text().startswith("In GPT-2, the rows are cut at different")
+    assert QImage(str(export(app, page, "Figure as PNG…", tmp_path / "n.png"))).width() > 2000
+
+
+def test_the_map_of_integers(launch, tmp_path):
+    app = launch("gpt2")
+    page = app.page("Numbers")
+    view(app, "0 to 9,999")
+    view(app, "Cut pattern")
+    chart = app.find("Integers in GPT-2")
+    assert chart.describe((20, 26)) == "20|26\n2 tokens"
+    rows = csv_rows(export(app, page, "Table as CSV…", tmp_path / "i.csv"))
+    assert sum(row["count"] == "1" for row in rows[:1000]) == 819
+    click_cell(app, chart, (20, 26))
+    view(app, "Open in Compare")
+    assert app.session.current.data == b"2026"
+
+
+def test_whitespace(launch, tmp_path):
+    app, encode = launch("gpt2", "bert-uncased"), bare_library("gpt2")
+    page = app.page("Whitespace")
+    retype(app, "Word to vary", "hello")
+    assert page.section.grid.cells[1][0].below == [str(*encode(" hello"))]
+
+    view(app, "Letters")
+    cell = page.section.grid.cells[0][0]
+    assert (cell.below, cell.pixels) == (["0×r", "1×r", "2×r"], 40)
+    retype(app, "Word to search", "banana")
+    assert "“a” is in “banana” 3 times" in app.find("Answer").text()
+
+    view(app, "Joins")
+    retype(app, "Piece 3", "s")
+    assert cuts(page.section.grid)[0] == ["first| |token|s", "first| tokens"]
+    assert page.section.grid.cells[0][1].seams == (6, 11)
+
+    app.show_text("a\n   b")
+    app.page("Whitespace")
+    view(app, "Runs")
+    assert "BERT uncased loses white space" in app.find("Answer").text()
+    assert app.find("Share of white space").describe((0, 0)).endswith("60%")
+    for title in page.sections:
+        view(app, title)
+        assert export(app, page, "Figure as PDF…", tmp_path / f"{title}.pdf").stat().st_size > 2000
+        assert csv_rows(export(app, page, "Table as CSV…", tmp_path / f"{title}.csv"))
+
+
+def test_what_if_opens_a_variant_of_a_long_text(launch):
+    app, text = launch("gpt2"), "if a:\n    b\n" * 6000
+    app.show_text(text)
+    page = app.page("Whitespace")
+    view(app, "What if")
+    view(app, "Current text")
+    grid, tabbed = page.section.grid, text.replace("    ", "\t")
+    counts = {each.name: each.totals[0].count for each in grid.variants}
+    assert counts["indented with tabs"] == len(bare_library("gpt2")(tabbed))
+    click_cell(app, grid, (list(counts).index("indented with tabs"), 1))
+    assert app.session.current.data == tabbed.encode()
+
+
+def test_finding_the_best_tokenizer_for_thai_and_amharic(launch, tmp_path):
+    app = launch("gpt2", "t5", "xlm-roberta")
+    page = app.page("Languages")
+    retype(app, "Languages to show", "thai, amharic")
+    assert "XLM-R" in app.find("Answer").text()  # T5 has fewer tokens, but they are unknown
+    chart = app.find("Languages heat map")
+    assert "the count is too low" in chart.describe((1, 1))
+    click_cell(app, chart, (1, 2))
+    thai, english = (each.track for each in page.section.passages.views)
+    assert thai.blocks.ids().tolist() == bare_library("xlm-roberta")(thai.text.decode())
+    assert thai.text.decode().startswith("มนุษย์") and english.text.startswith(b"All human")
+
+    click_cell(app, chart, (0, 0), QPoint(20, -12))  # GPT-2's header
+    assert chart.describe((0, 0)).startswith("Thai")
+    view(app, "Bars")
+    svg = ElementTree.parse(export(app, page, "Figure as SVG…", tmp_path / "l.svg"))
+    assert {"Premium over English", "Thai", "Amharic"} <= set(svg.getroot().itertext())
+    assert len(csv_rows(export(app, page, "Table as CSV…", tmp_path / "l.csv"))) == 6
+
+
+def test_own_parallel_text_and_a_restart(launch, tmp_path):
+    app = launch("bytes")
+    page = app.page("Languages")
+    view(app, "Typed translations")
+    QApplication.clipboard().setText("Latin\tave\nGreek\tχαίρε\n")
+    app.find("Language 4").paste()
+    app.settle()
+    app.find("Baseline").setCurrentText("Latin")
+    retype(app, "Languages to show", "greek")
+    assert "Premium: 3.33×" in app.find("Languages heat map").describe((0, 0))
+
+    (tmp_path / "en.txt").write_text("one\ntwo\n")
+    (tmp_path / "de.txt").write_text("eins\n")
+    app.drop(tmp_path)
+    assert "1 line in de.txt; 2 lines in en.txt" in page.section.notice.text
+    (tmp_path / "de.txt").write_text("eins\nzwei\n")
+    app.drop(tmp_path / "de.txt", tmp_path / "en.txt")
+    assert "Premium: 1.33×" in app.find("Languages heat map").describe((0, 0))
+
+    app.quit()
+    app = launch()
+    assert "Premium: 1.33×" in app.find("Languages heat map").describe((0, 0))
+    view(app, "Typed translations")
+    assert "Premium: 3.33×" in app.find("Languages heat map").describe((0, 0))
