@@ -5,7 +5,7 @@ the sample is encoded after a lead-in with which it does not merge.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import wraps
 from typing import TypeVar
 from weakref import WeakKeyDictionary
@@ -29,12 +29,13 @@ class Sample:
     text: str
     tokens: tuple[Token, ...]
     lossy: bool
+    # For each token, the bytes that were encoded to get it, and how far it lies further on in them.
+    sources: tuple[tuple[bytes, int], ...]
 
-    @classmethod
-    def of(cls, tokenizer: Tokenizer, text: str, tokens: Tokens) -> "Sample":
-        data = text.encode()
-        described = describe(tokenizer.vocabulary, tokens, data)
-        return cls(text, tuple(described), Totals.of(tokens, len(data)).lossy)
+    def as_encoded(self, token: Token) -> tuple[Token, bytes]:
+        """The token in the text that really gives it, which is where it can be explained."""
+        text, shift = self.sources[token.index]
+        return replace(token, start=token.start + shift, end=token.end + shift), text
 
     @property
     def pieces(self) -> list[str]:
@@ -59,7 +60,25 @@ def sample(tokenizer: Tokenizer, text: str, at_start: bool = False) -> Sample:
             f"“{text[:20]}…” has {len(text):,} characters, and the limit here is "
             f"{MAX_SAMPLE_CHARACTERS}; Compare and `encode` take longer texts"
         )
-    return Sample.of(tokenizer, text, encode_placed(tokenizer, typed_text(text), at_start))
+    data = typed_text(text)
+    lead_in, tokens = _with_lead_in(tokenizer, data, at_start, True)
+    described = tuple(describe(tokenizer.vocabulary, tokens, data))
+    sources = ((lead_in + data, len(lead_in)),) * len(tokens)
+    return Sample(text, described, Totals.of(tokens, len(data)).lossy, sources)
+
+
+def end_to_end(parts: Sequence[Sample]) -> Sample:
+    """The tokens of several samples, over their joined text."""
+    tokens: list[Token] = []
+    sources, at = [], 0
+    for part in parts:
+        for token, (text, shift) in zip(part.tokens, part.sources, strict=True):
+            moved = replace(token, start=token.start + at, end=token.end + at, index=len(tokens))
+            tokens.append(moved)
+            sources.append((text, shift - at))
+        at += len(part.text.encode())
+    joined, lossy = "".join(part.text for part in parts), any(part.lossy for part in parts)
+    return Sample(joined, tuple(tokens), lossy, tuple(sources))
 
 
 def remembered(analysis: Callable[[Tokenizer], T]) -> Callable[[Tokenizer], T]:
@@ -83,15 +102,21 @@ def encode_placed(
     tokenizer: Tokenizer, text: bytes, at_start: bool = False, match_special: bool = True
 ) -> Tokens:
     """The tokens of a text of any size, at the start of a longer one or in its middle."""
+    return _with_lead_in(tokenizer, text, at_start, match_special)[1]
+
+
+def _with_lead_in(
+    tokenizer: Tokenizer, text: bytes, at_start: bool, match_special: bool
+) -> tuple[bytes, Tokens]:
     if not at_start and _start_is_special(tokenizer):
         for lead_in in _LEAD_INS:
             tokens = encode_all(tokenizer, lead_in + text, match_special).shifted(-len(lead_in))
             first = int(tokens.starts.searchsorted(0))
             if not first or tokens.ends[first - 1] <= 0:
-                return tokens[first:]
+                return lead_in, tokens[first:]
     if len(text) <= MAX_SAMPLE_CHARACTERS:
-        return tokenizer.encode(text, match_special)
-    return encode_all(tokenizer, text, match_special)
+        return b"", tokenizer.encode(text, match_special)
+    return b"", encode_all(tokenizer, text, match_special)
 
 
 @remembered

@@ -9,7 +9,7 @@ import numpy as np
 import regex
 
 from inspector.analysis.rewrites import TEXT_REWRITES, WORD_REWRITES, changed_by
-from inspector.analysis.samples import Sample, encode_placed, remembered, sample
+from inspector.analysis.samples import Sample, end_to_end, remembered, sample
 from inspector.core import utf8
 from inspector.core.errors import InspectorError
 from inspector.core.incremental import encode_blocks
@@ -139,11 +139,8 @@ def letter_spans(word: str, letter: str) -> list[tuple[int, int]]:
 
 def join(tokenizer: Tokenizer, pieces: Sequence[str], at_start: bool = False) -> Join:
     together = sample(tokenizer, "".join(pieces), at_start)
-    data = [piece.encode() for piece in pieces]
-    starts = [0, *accumulate(map(len, data[:-1]))]
-    parts = (encode_placed(tokenizer, piece, at_start) for piece in data)
-    apart = Tokens.join([part.shifted(at) for part, at in zip(parts, starts, strict=False)])
-    return Join(Sample.of(tokenizer, together.text, apart), together, tuple(starts[1:]))
+    apart = end_to_end([sample(tokenizer, piece, at_start) for piece in pieces])
+    return Join(apart, together, tuple(accumulate(len(piece.encode()) for piece in pieces[:-1])))
 
 
 def _folded(letter: str) -> str:

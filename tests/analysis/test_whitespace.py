@@ -112,6 +112,10 @@ def test_a_join(openai_cache):
     assert (len(joined.apart.tokens), len(joined.together.tokens)) == (3, 2)
     assert (joined.seams, joined.same) == ((6,), False)
     assert whitespace.join(tokenizer("o200k_base"), ["first", " token"]).same
+    apart = whitespace.join(tokenizer("mistral-v3"), ["first ", "token"]).apart
+    token, text = apart.as_encoded(apart.tokens[-1])
+    assert text[token.start : token.end] == b"token"
+    assert bare_library("mistral-v3")(text.decode())[-1] == token.id
 
 
 def test_the_subcommand_gives_both_sets_where_they_change_the_text(cli):

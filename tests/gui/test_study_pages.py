@@ -24,6 +24,12 @@ def view(app, name):
     app.settle()
 
 
+def open_page(app, name):
+    app.window.show_page(name)
+    app.settle()
+    return app.window.pages.page(name)
+
+
 def cuts(grid):
     return [["|".join(cell.sample.pieces) for cell in row] for row in grid.cells]
 
@@ -54,6 +60,10 @@ def test_numbers(launch, tmp_path):
     assert cuts(grid) == [["123|45|67", "1|2|3|4|5|6|7"], ["7", "7"]]
     assert [heading.note for heading in grid.columns] == ["irregular", "single digits"]
     assert grid.cells[0][0].straddling == {0, 1}
+    click_cell(app, grid, (1, 1), QPoint(39, 15))
+    pick = app.session.pick  # the Token panel gets a text that really gives this token
+    assert pick.text[pick.token.start : pick.token.end] == b"7"
+    assert bare_library("mistral-v3")(pick.text.decode())[1:] == [pick.token.id]
     view(app, "At the start of a text")
     assert grid.cells[1][1].sample.ids == bare_library("mistral-v3")("7")
     rows = csv_rows(export(app, page, "Table as CSV…", tmp_path / "n.csv"))
@@ -100,7 +110,7 @@ def test_the_map_of_integers(launch, tmp_path):
 
 def test_whitespace(launch, tmp_path):
     app, encode = launch("gpt2", "bert-uncased"), bare_library("gpt2")
-    page = app.page("Whitespace")
+    page = open_page(app, "Whitespace")
     retype(app, "Word to vary", "hello")
     assert page.section.grid.cells[1][0].below == [str(*encode(" hello"))]
 
@@ -116,7 +126,7 @@ def test_whitespace(launch, tmp_path):
     assert page.section.grid.cells[0][1].seams == (6, 11)
 
     app.show_text("a\n   b")
-    app.page("Whitespace")
+    open_page(app, "Whitespace")
     view(app, "Runs")
     assert "BERT uncased loses white space" in app.find("Answer").text()
     assert app.find("Share of white space").describe((0, 0)).endswith("60%")
@@ -129,7 +139,7 @@ def test_whitespace(launch, tmp_path):
 def test_what_if_opens_a_variant_of_a_long_text(launch):
     app, text = launch("gpt2"), "if a:\n    b\n" * 6000
     app.show_text(text)
-    page = app.page("Whitespace")
+    page = open_page(app, "Whitespace")
     view(app, "What if")
     view(app, "Current text")
     grid, tabbed = page.section.grid, text.replace("    ", "\t")
@@ -142,6 +152,7 @@ def test_what_if_opens_a_variant_of_a_long_text(launch):
 def test_finding_the_best_tokenizer_for_thai_and_amharic(launch, tmp_path):
     app = launch("gpt2", "t5", "xlm-roberta")
     page = app.page("Languages")
+    assert app.find("Answer").text().startswith("XLM-RoBERTa needs the fewest tokens, without")
     retype(app, "Languages to show", "thai, amharic")
     assert "XLM-R" in app.find("Answer").text()  # T5 has fewer tokens, but they are unknown
     chart = app.find("Languages heat map")

@@ -1,6 +1,7 @@
 """One measure of some languages against some tokenizers, sorted and put into words."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -55,9 +56,9 @@ class Comparison:
             self.names.sort(key=lambda name: (values[name] is None, sign * (values[name] or 0)))
 
     def verdict(self) -> str:
-        few = len(self.names) <= _NAMED_LANGUAGES
-        subject = listed(self.names) if few else f"these {len(self.names)} languages"
-        best = cheapest(self.costs, self.names)
+        if len(self.names) > _NAMED_LANGUAGES:
+            return self._most_wins()
+        subject, best = listed(self.names), cheapest(self.costs, self.names)
         if best is None:
             return f"Every tokenizer here loses some of the text in {subject}."
         costs = self.costs[best]
@@ -89,12 +90,10 @@ class Comparison:
 
     def fill_map(self, chart: HeatMap, sorted_by: int, descending: bool) -> None:
         measure, columns = MEASURES[self.key], range(len(self.columns))
-        headers = ["Language", *(column.label for column in self.columns)]
-        headers[sorted_by + 1] += " ↓" if descending else " ↑"
         values = [[self.value(name, column) for column in columns] for name in self.names]
         chart.set_data(
             self.names,
-            headers[1:],
+            [column.label for column in self.columns],
             [[math.nan if value is None else value for value in row] for row in values],
             value_format=measure.template.format,
             describe=self.describe,
@@ -105,7 +104,8 @@ class Comparison:
                 if self.is_lossy(name, column) and self.key != "unknown_share"
             },
             bold={(row, best) for row, name in enumerate(self.names) for best in self._best(name)},
-            corner=headers[0],
+            corner="Language",
+            sorted_by=(sorted_by, descending),
             log=self.key not in _SHARES,
             reverse=measure.more_is_better,
         )
@@ -126,6 +126,17 @@ class Comparison:
             title=self.title,
             value_format=MEASURES[self.key].template.format,
             reference=1 if self.key == "premium" else None,
+        )
+
+    def _most_wins(self) -> str:
+        """Among many languages, a loss in one should not rule a tokenizer out for all."""
+        winners = (cheapest(self.costs, [name]) for name in self.names)
+        wins = Counter(winner for winner in winners if winner is not None).most_common(1)
+        if not wins:
+            return "Every tokenizer here loses some of the text in each of these languages."
+        return (
+            f"{self.columns[wins[0][0]].label} needs the fewest tokens, without losing text, "
+            f"in {wins[0][1]} of these {len(self.names)} languages."
         )
 
     def _best(self, name: str) -> list[int]:

@@ -205,8 +205,9 @@ class GridSection(Section):
     def _pick(self, row: int, column: int, token: Token) -> None:
         lane, cell = self.lanes[row if self.lanes_in_rows else column], self.grid.selected_cell
         if cell and lane in self.session.lanes:
-            text, count = cell.sample.text.encode(), len(cell.sample.tokens)
-            self.session.set_pick(Pick(lane, token, text, count))
+            self.session.set_pick(
+                Pick(lane, *cell.sample.as_encoded(token), len(cell.sample.tokens))
+            )
 
 
 def _access(widget: Input) -> tuple[object, Callable[[Any], object], Any]:

@@ -77,7 +77,7 @@ class LettersSection(GridSection):
                     [f"{n}×{visible(letter)}" for n in each.hidden],
                     letter=letter,
                 ),
-                Cell(each.spelled, max(pixels * 3 // 5, 13), letter=letter),
+                Cell(each.spelled, max(pixels // 2, 13), letter=letter),
             ]
             for each in result
         ]

@@ -62,7 +62,7 @@ class ChangeGrid(Grid):
     def draw_cell(self, canvas: Canvas, item: Item, box: QRectF) -> None:
         colors = canvas.colors
         if self.is_link(item[1]):
-            if canvas.painter.device() is self:  # a figure has no use for it
+            if canvas.on_screen:
                 canvas.text(box, "Open in a tab", color=colors.accent, font=ui_font(bold=True))
             return
         totals, change, share = (

@@ -20,6 +20,7 @@ from inspector.gui.widgets.charts.chart import Chart, Item
 
 LOSSY_LABEL = "unknown or dropped text"
 _GROUP_GAP = 8
+_TOLD_BY_COLOR = 4  # with more series than this, each bar gets its name
 
 
 @dataclass(frozen=True)
@@ -80,17 +81,19 @@ class BarChart(Chart):
             return {}
         named = [Swatch(b.name, canvas.series_color(b.color_of(0))) for b in self._series]
         hatched = [Swatch(self._lossy_label, canvas.colors.muted, True)] * self._any_lossy
-        top = canvas.legend(named * (len(named) > 1) + hatched)
+        top = canvas.legend(named * (1 < len(named) <= _TOLD_BY_COLOR) + hatched)
         values = [value for bars in self._series for value in bars.values if value is not None]
         largest = max([0, *values, self._reference or 0])
         axis = Axis.linear(0, largest, whole=all(v == round(v) for v in values), widen=False)
-        left = min(max(map(text_width, self._groups)) + 10, canvas.width * 0.4)
+        longest = min(max(text_width(bars.name) for bars in self._series), canvas.width * 0.2)
+        names = (longest + 8) * (len(self._series) > _TOLD_BY_COLOR)
+        left = min(max(map(text_width, self._groups)) + 10 + names, canvas.width * 0.4)
         width = canvas.width - left - text_width(self._label(largest)) - 10
         area = QRectF(left, top, width, len(self._groups) * self._pitch)
         self._draw_axis(canvas, area, axis)
         boxes = {}
         for group, name in enumerate(self._groups):
-            band = QRectF(0, top + group * self._pitch, left - 8, self._pitch)
+            band = QRectF(0, top + group * self._pitch, left - names - 8, self._pitch)
             canvas.text(band, name, RIGHT, canvas.colors.text)
             for number, bars in enumerate(self._series):
                 y = band.top() + _GROUP_GAP / 2 + number * self._thickness
@@ -101,6 +104,9 @@ class BarChart(Chart):
                     color = canvas.series_color(bars.color_of(group))
                     canvas.box(bar, color, hatched=bars.is_lossy(group))
                     after = QRectF(bar.right() + 4, y, canvas.width - bar.right(), self._thickness)
+                    if names:
+                        before = QRectF(left - names, y, names - 6, self._thickness)
+                        canvas.text(before, bars.name, RIGHT, font=ui_font(11))
                     canvas.text(after, self._label(value), font=ui_font(11))
         return boxes
 
@@ -124,7 +130,8 @@ class BarChart(Chart):
         return "–" if value is None else self._format(value)
 
     def _legend(self) -> list[str]:
-        names = [bars.name for bars in self._series] * (len(self._series) > 1)
+        names = [bars.name for bars in self._series]
+        names *= 1 < len(names) <= _TOLD_BY_COLOR
         return [*names, self._lossy_label] if self._any_lossy else names
 
     @property

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
+from PySide6.QtWidgets import QWidget
 
 from inspector.core.visible import printable
 from inspector.gui.theme import Colors, ui_font
@@ -64,6 +65,11 @@ class Canvas:
     colors: Colors
     exposed: QRectF  # what lies outside need not be drawn
     scrolled: float = 0  # how much of the top is out of sight; headers stay below that
+
+    @property
+    def on_screen(self) -> bool:
+        """A figure leaves out what only serves clicking."""
+        return isinstance(self.painter.device(), QWidget)
 
     def series_color(self, index: int) -> QColor:
         """Past the theme's colours come the same ones, paler."""

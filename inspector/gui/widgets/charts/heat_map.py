@@ -25,6 +25,7 @@ from inspector.gui.widgets.charts.canvas import (
 from inspector.gui.widgets.charts.chart import HEADER, Chart, Item
 
 _ROW = 22
+_LEAST_DENSE_ROW = 4
 _HEADER = 32
 _GRID = (-1, -1)  # the key of the box that holds all cells
 _SCALE_STEPS = 5
@@ -58,15 +59,17 @@ class HeatMap(Chart):
         lossy: Collection[Item] = (),
         bold: Collection[Item] = (),
         corner: str = "",
+        sorted_by: tuple[int, bool] | None = None,
         log: bool = False,
         reverse: bool = False,
         dense: bool = False,
         classes: Sequence[str] = (),
         ordered: bool = True,
     ) -> None:
-        """NaN is an empty cell. `reverse` shades low values most.
+        """NaN is an empty cell. `reverse` shades low values most. `sorted_by` puts an arrow on a
+        column (-1 for the names), and says whether the order is descending.
 
-        A `dense` map has square cells without text; label only some rows and columns. With
+        A `dense` map has small cells without text; label only some rows and columns. With
         `classes`, each value is an index into them; unless `ordered`, they get unrelated colours.
         """
         self._rows, self._columns, self._corner = rows, columns, corner
@@ -81,7 +84,7 @@ class HeatMap(Chart):
         known = self._shaded[np.isfinite(self._shaded)]
         known = known[known > 0] if log else known
         self._range = (float(known.min()), float(known.max())) if known.size else (1.0, 1.0)
-        self._log, self._reverse = log, reverse
+        self._log, self._reverse, self._sorted_by = log, reverse, sorted_by
         self.data_changed()
 
     def describe(self, item: Item) -> str:
@@ -93,7 +96,8 @@ class HeatMap(Chart):
         if not self._values.size:
             return 0
         top = legend_height(self._legend_labels(), width) + _HEADER
-        pitch = (width - self._left(width)) / len(self._columns) if self._dense else _ROW
+        square = (width - self._left(width)) / len(self._columns)
+        pitch = max(square, _LEAST_DENSE_ROW) if self._dense else _ROW
         return top + len(self._rows) * pitch + 1
 
     def figure_size(self) -> QSize:
@@ -157,8 +161,11 @@ class HeatMap(Chart):
         header = max(grid.top() - _HEADER, canvas.scrolled)
         band = QRectF(0, header, canvas.width, _HEADER)
         canvas.painter.fillRect(band, canvas.colors.card)
-        canvas.text(QRectF(0, header, grid.left() - 8, _HEADER), self._corner, RIGHT, ink, heavy)
-        for column, name in enumerate(self._columns):
+        names = [self._corner, *self._columns]
+        if self._sorted_by and canvas.on_screen:
+            names[self._sorted_by[0] + 1] += " ↓" if self._sorted_by[1] else " ↑"
+        canvas.text(QRectF(0, header, grid.left() - 8, _HEADER), names[0], RIGHT, ink, heavy)
+        for column, name in enumerate(names[1:]):
             box = self._cell(grid, (0, column))
             font = heavy if text_width(name, heavy) < box.width() - 4 else ui_font(11)
             lines = _two_lines(name) if text_width(name, font) >= box.width() - 4 else [name]
@@ -224,7 +231,7 @@ class HeatMap(Chart):
         return "–" if math.isnan(value) else self._format(value)
 
     def _left(self, width: float) -> float:
-        corner = text_width(self._corner, ui_font(12, bold=True))
+        corner = text_width(f"{self._corner} ↓", ui_font(12, bold=True))
         return min(max(corner, *map(text_width, self._rows)) + 10, width * 0.4)
 
     def _cell(self, grid: QRectF, item: Item) -> QRectF:
