@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 import warnings
 from functools import cache
 
@@ -263,6 +264,11 @@ def test_a_marker_whose_ids_change_in_context():
         ("{% for i in range(99999) %}{{ 'a' * 999 }}{% endfor %}", "limit of 4 MB"),
         ("{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}", "time"),
         ("{{ 9 ** (9 ** 9) }}", "time limit"),
+        pytest.param(
+            "{{ messages[0].role.ljust(2**31) | length }}",
+            "too much memory",
+            marks=pytest.mark.skipif(sys.platform != "linux", reason="only Linux has this limit"),
+        ),
     ],
 )
 def test_a_faulty_template_gets_one_line(cli, tmp_path, monkeypatch, template, message):
@@ -273,5 +279,5 @@ def test_a_faulty_template_gets_one_line(cli, tmp_path, monkeypatch, template, m
     outcome = cli("chat", *arguments, stdin=PLAIN.as_json().encode())
     assert (outcome.status, outcome.out, outcome.err.count("\n")) == (2, "", 1)
     assert message in outcome.err and f"{os.sep}t.jinja" in outcome.err
-    monkeypatch.undo()
+    monkeypatch.setattr(sandbox, "MAX_SECONDS", 60)
     assert report("qwen2").error is None

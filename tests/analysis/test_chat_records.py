@@ -73,6 +73,14 @@ def test_a_scan_finds_the_faulty_records_and_goes_on(cli, tmp_path):
     assert cli("chat", "--scan", stdin=f"{RECORD}\n{RECORD}".encode()).status == 0
 
 
+def test_a_scan_without_a_format_says_so():
+    records = split_records(f"{RECORD}\n".encode() * 2, "data")
+    assert [scan([tokenizer(name)], records).has_format for name in ("gpt2", "qwen2")] == [
+        False,
+        True,
+    ]
+
+
 def test_a_scan_does_not_wait_for_a_slow_template_again(monkeypatch):
     monkeypatch.setattr(sandbox, "MAX_SECONDS", 0.3)
     records = split_records(f"{RECORD}\n".encode() * 50, "data")

@@ -13,6 +13,7 @@ from inspector.analysis.train.curve import size_curve
 from inspector.analysis.train.training import train, train_and_keep
 from inspector.analysis.train.what_if import pattern_choices
 from inspector.backends.training.recipe import ALGORITHMS, Recipe, SizeTooSmallError
+from inspector.core.errors import InspectorError
 from inspector.core.spec import TokenizerSpec
 from inspector.sources import resolve
 from tests.support import ROOT, bare_library, tokenizer
@@ -147,6 +148,11 @@ def test_one_long_line_is_learned_from(algorithm):
     unbroken = "".join(random.Random(0).choices("abcdef", k=20_000))
     bare = trained(PROSE.read_text().replace("\n", " ") + unbroken, algorithm, 600)
     assert len(bare.ids("License")) < 5 and len(bare.ids(unbroken[:90])) < 70
+
+
+def test_a_text_that_normalizes_to_nothing():
+    with pytest.raises(InspectorError, match="too little text"):
+        trained("\u200b", "sentencepiece-bpe", 300)
 
 
 def test_a_folder_is_read_but_for_its_binary_files(cli, tmp_path):

@@ -36,6 +36,7 @@ class Scan:
     flagged: int  # records with a finding of their own
     findings: tuple[RecordFinding, ...]
     unlisted: int
+    has_format: bool = True  # without one, the records were only read
 
 
 def scan(
@@ -73,6 +74,7 @@ class _Scanner:
             for number, (tokenizer, template) in enumerate(zip(tokenizers, templates, strict=True))
             if has_format(tokenizer, template)
         }
+        self._has_format = bool(self._active)
         self._listed: list[RecordFinding] = []
         self._totals: Counter[str] = Counter()
         self._said: set[tuple[int | None, Finding]] = set()
@@ -110,7 +112,8 @@ class _Scanner:
 
     def result(self, checked: int) -> Scan:
         findings = tuple(sorted(self._listed, key=lambda found: found.record))
-        return Scan(checked, len(self._flagged), findings, self._totals.total() - len(findings))
+        unlisted = self._totals.total() - len(findings)
+        return Scan(checked, len(self._flagged), findings, unlisted, self._has_format)
 
     def _formats(self, conversation: Conversation) -> Iterator[tuple[int, Tokenizer, Format]]:
         for number, (tokenizer, formats) in list(self._active.items()):

@@ -13,6 +13,7 @@ _BUILT_IN = ("<unk>", "<s>", "</s>")
 # The library skips a line of over 4,192 bytes, and one that holds U+2585, which it reserves.
 _SENTENCE = re.compile(r"[^\r\n▅]{1,1000}(?![^\s▅])|[^\r\n▅]{1,1000}")
 _TOO_SMALL = re.compile(r"smaller than required_chars\. \d+ vs (\d+)")
+_NO_TEXT = re.compile(r"\.empty\(\)|all_chars_count")  # once it is normalized
 
 
 def train(texts: Sequence[str], recipe: Recipe) -> bytes:
@@ -38,7 +39,7 @@ def train(texts: Sequence[str], recipe: Recipe) -> bytes:
         except (RuntimeError, ValueError) as error:
             if too_small := _TOO_SMALL.search(str(error)):
                 raise SizeTooSmallError(recipe.size, int(too_small[1])) from error
-            if ".empty()" in str(error):
+            if _NO_TEXT.search(str(error)):
                 raise InspectorError("There is too little text to train on.") from error
             raise
     return model.getvalue()

@@ -130,7 +130,8 @@ class FindingsCard(QFrame):
             words = f"Warnings in {flagged} of {total:,} records"
             self._progress.finish()
         unlisted = f" ({result.unlisted:,} warnings are not listed)" * bool(result.unlisted)
-        self._summary.setText(words + unlisted)
+        unchecked = " (only their JSON is checked: no chat format)" * (not result.has_format)
+        self._summary.setText(words + unlisted + unchecked)
         # What concerns a format shows in its pane, whichever record is open.
         findings = [found for found in result.findings if not found.is_about_format]
         if len(findings) != len(self._findings) or not findings:

@@ -15,6 +15,7 @@ from inspector.core.errors import InspectorError
 from inspector.core.spec import MAX_TOKENIZERS, TokenizerSpec
 from inspector.core.visible import printable
 from inspector.gui import clipboard
+from inspector.gui.dispatch import single_shot
 from inspector.gui.lane import Lane
 from inspector.gui.pages.base import Page
 from inspector.gui.pages.chat.findings import FindingsCard
@@ -59,6 +60,7 @@ class ChatPage(Page):
         self._grid.setSpacing(GAP)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._area = basics.scrolling(holder(self._grid), "Prompts")
+        self._revealer = single_shot(self, 50, self._reveal_focused)
         self._empty = EmptyState()
         self._empty_card = basics.card(self._empty)
         self._without = ElidedLabel(role="small")
@@ -216,6 +218,13 @@ class ChatPage(Page):
         for number in range(MAX_TOKENIZERS):
             self._grid.setColumnStretch(number, int(number < columns))
             self._grid.setRowStretch(number, int(number * columns < len(shown)))
+        self._revealer.start()
+
+    def _reveal_focused(self) -> None:
+        """A click opens the Token panel, which can push the clicked pane into another row."""
+        for pane in self.panes.values():
+            if pane.view.hasFocus():
+                self._area.ensureWidgetVisible(pane, 0, 0)
 
 
 def _may_hold_messages(path: Path) -> bool:

@@ -176,11 +176,14 @@ class StepsView(QWidget):
         self._headline.setText(slide.headline)
         _set_bold(self._headline, pixels)
         tried = [Entry(lesson.cut(word, step)) for word in self._trial.text().split()]
+        after = (
+            "After this step" if isinstance(lesson, Merging) else "After, with new probabilities"
+        )
         run_on = len(slide.before) > _LISTED_WORDS
         for board, heading, entries, runs_on in (
             (self._before, "The words", slide.before, run_on),
             (self._table, slide.table_heading, slide.table, False),
-            (self._after, "After this step", slide.after, run_on),
+            (self._after, after, slide.after, run_on),
             (self._vocabulary, f"Vocabulary: {len(slide.vocabulary)}", slide.vocabulary, True),
             (self._tried, "Try", tried, True),
         ):
