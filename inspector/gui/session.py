@@ -48,7 +48,7 @@ class Session(QObject):
     flashed = Signal(str)  # a few words for the status bar
     stats_ready = Signal()
     page_requested = Signal(str)
-    open_requested = Signal(object)  # a Path, to open as if by File > Open
+    open_requested = Signal(object, str)  # a Path and its encoding, to open in a tab
     state_changed = Signal()  # something else that should be there after a restart
 
     def __init__(self, settings: Settings, parent: QObject | None = None) -> None:

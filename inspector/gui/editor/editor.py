@@ -3,6 +3,7 @@
 from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
+    QDragEnterEvent,
     QDragLeaveEvent,
     QDropEvent,
     QInputMethodEvent,
@@ -95,14 +96,17 @@ class Editor(QPlainTextEdit):
     def insertFromMimeData(self, source: QMimeData) -> None:
         self.insert(clipboard.bytes_in(source))
 
-    def dropEvent(self, event: QDropEvent) -> None:
-        """Qt's own would remove and insert in one step, in which positions cannot be followed."""
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         mime = event.mimeData()
         if not self.canInsertFromMimeData(mime) or (mime.hasUrls() and hub_name_in(mime)):
-            event.ignore()  # the window takes it
-            return
+            event.ignore()  # the window takes files and hub links
+        else:
+            super().dragEnterEvent(event)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        """Qt's own would remove and insert in one step, in which positions cannot be followed."""
         self.setTextCursor(self.cursorForPosition(event.position().toPoint()))
-        self.insertFromMimeData(mime)
+        self.insertFromMimeData(event.mimeData())
         self.dragLeaveEvent(QDragLeaveEvent())
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
