@@ -139,7 +139,7 @@ class Picture:
             for box in line.boxes:
                 is_bar = box.start == box.end and not box.label
                 painter.setBrush(
-                    colors.faint if is_bar else colors.token(box.index, box.marks & KIND_BITS)
+                    colors.faint if is_bar else colors.token(box.number, box.marks & KIND_BITS)
                 )
                 width = max(box.right - box.left - 1, 1)
                 painter.drawRoundedRect(QRectF(LEFT + box.left, y, width, height), 3, 3)
