@@ -87,8 +87,7 @@ class Picture:
         svg.setDescription(self.caption)
         self._paint(svg)
         markup = _NOT_XML.sub("\ufffd", bytes(buffer.data().data()).decode())
-        # Qt writes runs of one direction, but not which; a space at an end would change sides.
-        markup = _RIGHT_TO_LEFT_RUN.sub("\u202b\\g<0>\u202c", markup)
+        markup = _RIGHT_TO_LEFT_RUN.sub(_right_to_left, markup)
         # Whoever opens it may lack our fonts, and colours stay under their letters only in mono.
         for font, kind in ((self._face.font, "monospace"), (theme.ui_font(), "sans-serif")):
             named = f' font-family="{font.family()}'
@@ -148,6 +147,11 @@ class Picture:
         if self._fading:
             agreed = Agreed.within(self._fading, int(lines[0].start), lines[-1].end)
             agreed.fade(painter, lines, face)
+
+
+def _right_to_left(run: "regex.Match[str]") -> str:
+    """Qt writes runs of one direction, but not which, so a space at an end would change sides."""
+    return "\u202b" + run[0].replace(" ", "\xa0") + "\u202c"
 
 
 def excerpt_words(start: int, end: int, length: int) -> str:
