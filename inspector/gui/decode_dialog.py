@@ -16,6 +16,7 @@ from inspector.gui.widgets import basics
 from inspector.gui.widgets.basics import STRETCH, button, card, column, holder, label, row
 from inspector.gui.widgets.feedback import Notice
 from inspector.gui.widgets.lane_widgets import LaneName
+from inspector.gui.widgets.text_box import TextBox
 
 _SHOWN_CHARACTERS = 400
 
@@ -28,7 +29,7 @@ class DecodeDialog(QDialog):
         self.resize(640, 540)
         self._session = session
         self._lanes: list[Lane] = []
-        self._input = basics.text_box("IDs to decode")
+        self._input = TextBox("IDs to decode")
         self._input.setPlaceholderText("Paste IDs, such as 15496 995 or tensor([[15496, 995]])")
         self._input.setFixedHeight(80)
         self._notice = Notice()

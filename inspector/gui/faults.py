@@ -14,7 +14,8 @@ from PySide6.QtWidgets import QDialog, QWidget
 from inspector import APP_NAME, __version__
 from inspector.core.locations import user_folder
 from inspector.gui import clipboard
-from inspector.gui.widgets.basics import STRETCH, button, column, label, row, text_box
+from inspector.gui.widgets.basics import STRETCH, button, column, label, row
+from inspector.gui.widgets.text_box import TextBox
 
 
 class FaultReporter(QObject):
@@ -52,7 +53,8 @@ class FaultReporter(QObject):
         words = (
             f"Something went wrong, but you can go on. This is also in {user_folder('faults.log')}"
         )
-        text = text_box("Error details", details, read_only=True)
+        text = TextBox("Error details", details)
+        text.setReadOnly(True)
         copy = button("Copy details", lambda: clipboard.copy_text(details))
         buttons = row(copy, STRETCH, button("Close", dialog.reject, "primary"))
         dialog.setLayout(column(label(words, wrap=True), (text, 1), buttons, margin=12))

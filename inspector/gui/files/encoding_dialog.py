@@ -9,7 +9,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QDialog, QWidget
 
 from inspector.core.visible import printable
-from inspector.gui.widgets.basics import STRETCH, button, column, label, row, text_box
+from inspector.gui.widgets.basics import STRETCH, button, column, label, row
+from inspector.gui.widgets.text_box import TextBox
 
 ENCODINGS = {
     "windows-1252": "Western European",
@@ -48,7 +49,8 @@ class EncodingDialog(QDialog):
         self._choice.setAccessibleName("Encoding")
         for name, script in ENCODINGS.items():
             self._choice.addItem(f"{script} ({name})", name)
-        self._preview = text_box("Preview", read_only=True)
+        self._preview = TextBox("Preview")
+        self._preview.setReadOnly(True)
         self._open = button("Open", self.accept, "primary")
         self._open.setDefault(True)
         top = row(label(f"Read {printable(path.name)} as"), (self._choice, 1))

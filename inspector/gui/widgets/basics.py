@@ -13,7 +13,6 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QMenu,
-    QPlainTextEdit,
     QPushButton,
     QScrollArea,
     QSplitter,
@@ -78,14 +77,6 @@ class ElidedLabel(QLabel):
         self.setToolTip(tooltip(self.text()) if shown != self.text() else "")
         with QPainter(self) as painter:
             painter.drawText(self.rect(), self.alignment(), shown)
-
-
-def text_box(name: str, text: str = "", *, read_only: bool = False) -> QPlainTextEdit:
-    """A small fixed-pitch text field. It is not byte-exact: that takes the Editor."""
-    box = QPlainTextEdit(plainText=text, readOnly=read_only, tabChangesFocus=True)
-    box.setAccessibleName(name)
-    set_mono(box)
-    return box
 
 
 def set_mono(widget: QWidget, pixels: int = theme.TEXT_PIXELS) -> None:

@@ -223,7 +223,7 @@ class FilesView(QWidget):
         if path.is_dir():
             self._set_paths([path])
         elif path.is_file():
-            self._session.open_requested.emit(path, self.reading.encoding)
+            self._session.open_requested.emit(path, self._survey.reading.encoding)
 
     def _show_menu(self, view: FileTree | Table, point: QPoint) -> None:
         menu = QMenu(self)

@@ -1,0 +1,51 @@
+"""Make the manual's pictures from the real window: xvfb-run -a python packaging/screenshots.py"""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, QTimer
+
+ROOT = Path(__file__).resolve().parent.parent
+sys.path.insert(0, str(ROOT))
+
+from inspector.gui.application import Application  # noqa: E402
+from inspector.gui.launch import starting_state  # noqa: E402
+from inspector.gui.pages import PAGES  # noqa: E402
+from inspector.gui.window import MainWindow  # noqa: E402
+from inspector.storage.state_store import StateStore  # noqa: E402
+
+_QUIET_TICKS = 6
+
+
+def wait_until_quiet(window: MainWindow) -> None:
+    session, quiet = window.session, 0
+    while quiet < _QUIET_TICKS:
+        loop = QEventLoop()
+        QTimer.singleShot(100, loop.quit)
+        loop.exec()
+        busy = session.pool.busy or not all(lane.complete for lane in session.lanes)
+        quiet = 0 if busy else quiet + 1
+
+
+def take_pictures(target: Path) -> None:
+    app, store = Application(), StateStore()
+    window = app.open_window(store, starting_state(store, []), [])
+    window.resize(1440, 900)
+    window.compare.strip_card.set_open(True)
+    target.mkdir(parents=True, exist_ok=True)
+    for theme, pages in (("light", list(PAGES)), ("dark", ["Compare"])):
+        window.session.change_settings(theme=theme)
+        for page in pages:
+            window.show_page(page)
+            wait_until_quiet(window)
+            name = page.split()[0].lower() + "-dark" * (theme == "dark")
+            window.grab().save(str(target / f"{name}.png"))
+    window.close()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.update(INSPECTOR_HOME=home, TIKTOKEN_CACHE_DIR=home)
+        take_pictures(Path(sys.argv[1]) if sys.argv[1:] else ROOT / "docs" / "images")
