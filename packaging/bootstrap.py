@@ -78,6 +78,8 @@ def install_system_packages(names: "list[str]") -> None:
     missing = " ".join(missing_packages(names))
     if not missing:
         return
+    if "libfontconfig1" in missing:  # then there are no fonts, and the first text has an emoji
+        missing += " fonts-noto-color-emoji"
     install = f"apt-get update; apt-get install -y --no-install-recommends {missing}"
     command = ["env", "DEBIAN_FRONTEND=noninteractive", "sh", "-c", install]
     if os.geteuid() == 0:

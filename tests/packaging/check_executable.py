@@ -120,6 +120,11 @@ def test_count(app):
     assert {each["tokenizer"]: each["count"] for each in results} == true_counts(BUNDLED, TEXT)
 
 
+def test_prices_are_bundled(app):
+    done = app.run("count", "--text", "a", "-t", "gpt2", "--model", "gpt-4o", "--format", "json")
+    assert json.loads(done.stdout)["models"][0]["window"] == 128_000
+
+
 def test_diff(app):
     results = app.results("diff", "--text", "12", "-t", "gpt2", "-t", "qwen2", status=1)
     assert [(each["start"], each["end"]) for each in results[1]["differences"]] == [(0, 2)]
@@ -167,10 +172,10 @@ def test_chat(app):
     assert result["text"] == expected
 
 
-@pytest.mark.parametrize("algorithm", ["bpe", "unigram", "wordpiece"])
+@pytest.mark.parametrize("algorithm", ["byte-bpe", "wordpiece", "sentencepiece-unigram"])
 def test_train(app, algorithm):
     shutil.copy(ROOT / "resources" / "licences" / "GPL-3.0.txt", app.home / "corpus.txt")
-    options = ["--algorithm", algorithm, "--vocab-size", "500", "--out", "mine"]
+    options = ["--algorithm", algorithm, "--vocab-size", "500", "--out", "mine", "--lowercase"]
     assert app.results("train", "corpus.txt", *options)[0]["size"] == 500
     assert app.results("count", "--text", "the", "-t", "mine")[0]["count"] <= 3
 

@@ -1,6 +1,7 @@
 import hashlib
 import importlib
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import pytest
 from PIL import Image
 
 from inspector.core.errors import InspectorError
+from tests.support import ROOT
 
 # As pinned in tiktoken_ext/openai_public.py.
 OPENAI_FILES = {
@@ -67,6 +69,13 @@ def test_icons_for_windows_and_macos(freeze, tmp_path):
 )
 def test_each_system_keeps_its_qt_plugins(scripts, name, unused):
     assert importlib.import_module("contents").is_unused_qt(name) == unused
+
+
+def test_the_app_imports_nothing_that_the_executable_leaves_out(scripts):
+    unused = "|".join(map(re.escape, importlib.import_module("contents").UNUSED_MODULES.split()))
+    importing = re.compile(rf"^ *(from|import) ({unused})\b", re.MULTILINE)
+    sources = ROOT.glob("inspector/**/*.py")
+    assert [path for path in sources if importing.search(path.read_text(encoding="utf-8"))] == []
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="desktop entries are for Linux")
