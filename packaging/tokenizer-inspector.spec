@@ -3,6 +3,8 @@
 import sys
 from pathlib import Path
 
+from PyInstaller.utils.hooks import collect_data_files
+
 sys.path.insert(0, SPECPATH)
 import contents
 import icons
@@ -20,6 +22,7 @@ analysis = Analysis(
     datas=[
         *((str(folder / "resources"), "inspector/resources") for folder in (ROOT, staging)),
         *contents.package_versions(),
+        *collect_data_files("sentencepiece", subdir="package_data"),  # training reads them
     ],
     hiddenimports=[*contents.app_modules(), "tiktoken_ext", "tiktoken_ext.openai_public"],
     excludes=contents.UNUSED_MODULES.split(),
