@@ -120,6 +120,9 @@ def test_whitespace(launch, tmp_path):
     retype(app, "Word to search", "banana")
     assert "“a” is in “banana” 3 times" in app.find("Answer").text()
 
+    retype(app, "Word to search", "w" * 100)
+    assert app.window.width() == 1280
+
     view(app, "Joins")
     retype(app, "Piece 3", "s")
     assert cuts(page.section.grid)[0] == ["first| |token|s", "first| tokens"]

@@ -64,6 +64,7 @@ class Section(QWidget):
         self.has_result = False
         self.answer = label(wrap=True)
         self.answer.setAccessibleName("Answer")
+        self.answer.setMinimumWidth(60)  # a long word must not widen the window
         self.notice = Notice()
         self._inputs: list[Input] = []
         self._asked: list[Lane] = []

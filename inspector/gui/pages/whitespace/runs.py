@@ -54,10 +54,14 @@ class RunsSection(Section):
                 for lane, r in pairs
             ]
             chart.set_data(lines, x_title=f"{name.capitalize()} in a row", y_title="Tokens")
-        losses = [f"{lane.label} {runs.verdict}." for lane, runs in pairs if runs.lost]
-        keepers = [lane.label for lane, runs in pairs if not runs.lost]
-        kept = f"{listed(keepers)} keep{'s' * (len(keepers) == 1)} white space."
-        self.say(" ".join([kept] * bool(keepers) + losses))
+        by_verdict: dict[str, list[str]] = {}
+        for lane, runs in pairs:
+            by_verdict.setdefault(runs.verdict, []).append(lane.label)
+        sentences = (  # a verdict begins with its verb
+            f"{listed(names)} {verdict if len(names) == 1 else verdict.replace('s ', ' ', 1)}."
+            for verdict, names in by_verdict.items()
+        )
+        self.say(" ".join(sentences))
         self._show_shares()
 
     def caption(self) -> str:

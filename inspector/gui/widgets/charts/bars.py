@@ -107,6 +107,8 @@ class BarChart(Chart):
                     if names:
                         before = QRectF(left - names, y, names - 6, self._thickness)
                         canvas.text(before, bars.name, RIGHT, font=ui_font(11))
+                    after.setWidth(text_width(self._label(value), ui_font(11)))
+                    canvas.painter.fillRect(after, canvas.colors.card)  # no grid line through it
                     canvas.text(after, self._label(value), font=ui_font(11))
         return boxes
 

@@ -25,7 +25,7 @@ from inspector.gui.widgets.charts.canvas import (
 from inspector.gui.widgets.charts.chart import HEADER, Chart, Item
 
 _ROW = 22
-_LEAST_DENSE_ROW = 4
+_LEAST_DENSE_ROW = 3.5
 _HEADER = 32
 _GRID = (-1, -1)  # the key of the box that holds all cells
 _SCALE_STEPS = 5

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QPen, QPolygonF
+from PySide6.QtGui import QColor, QPen, QPolygonF
 
 from inspector.gui.widgets.charts.axes import Axis, Format, Frame, draw_frame, plain
-from inspector.gui.widgets.charts.canvas import LINE, Canvas, Swatch, text_width
+from inspector.gui.widgets.charts.canvas import LINE, Canvas, Swatch, legend_height, text_width
 from inspector.gui.widgets.charts.chart import Chart, Item
 
 _DOTTED_UP_TO = 24  # points; more would blur into the line
 _REACH = 24
+_DASH = 4
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ class LineChart(Chart):
         self.data_changed()
 
     def needed_height(self, width: float) -> float:
-        return 170
+        return 170 + legend_height([line.name for line in self._lines], width) - LINE
 
     def describe(self, item: Item) -> str:
         """Lines can hide each other, so this tells of all that pass through the same x."""
@@ -80,17 +81,26 @@ class LineChart(Chart):
         boxes = {}
         for number, line in enumerate(self._lines):
             color, points = canvas.series_color(line.color), [frame.point(*p) for p in line.points]
-            # A line is wider than those over it where they run together, so that it still shows.
-            later = self._lines[number + 1 :]
-            width = 2 + 4 * sum(_run_together(line, other) for other in later)
-            style = Qt.PenStyle.DashLine if line.dashed else Qt.PenStyle.SolidLine
-            canvas.painter.setPen(QPen(color, width, style, j=Qt.PenJoinStyle.RoundJoin))
+            canvas.painter.setPen(self._pen(number, color))
             canvas.painter.drawPolyline(QPolygonF(points))
             for index, point in enumerate(points):
                 boxes[number, index] = _around(point, 5)
                 if len(points) <= _DOTTED_UP_TO:
                     canvas.box(_around(point, 3), color, 3)
         return boxes
+
+    def _pen(self, number: int, color: QColor) -> QPen:
+        """Lines that run together take turns, in dashes, so that each of them shows."""
+        line, pen = self._lines[number], QPen(color, 2, c=Qt.PenCapStyle.FlatCap)
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        peers = [
+            n for n, other in enumerate(self._lines) if n == number or _run_together(line, other)
+        ]
+        if line.dashed or number != peers[0]:
+            turns = len(peers) + line.dashed
+            pen.setDashPattern([_DASH, _DASH * (turns - 1)])
+            pen.setDashOffset(_DASH * peers.index(number))
+        return pen
 
     def _axis(self, which: int) -> Axis:
         values = [point[which] for line in self._lines for point in line.points]
