@@ -24,12 +24,6 @@ def view(app, name):
     app.settle()
 
 
-def open_page(app, name):
-    app.window.show_page(name)
-    app.settle()
-    return app.window.pages.page(name)
-
-
 def cuts(grid):
     return [["|".join(cell.sample.pieces) for cell in row] for row in grid.cells]
 
@@ -110,7 +104,7 @@ def test_the_map_of_integers(launch, tmp_path):
 
 def test_whitespace(launch, tmp_path):
     app, encode = launch("gpt2", "bert-uncased"), bare_library("gpt2")
-    page = open_page(app, "Whitespace")
+    page = app.page("Whitespace")
     retype(app, "Word to vary", "hello")
     assert page.section.grid.cells[1][0].below == [str(*encode(" hello"))]
 
@@ -129,7 +123,7 @@ def test_whitespace(launch, tmp_path):
     assert page.section.grid.cells[0][1].seams == (6, 11)
 
     app.show_text("a\n   b")
-    open_page(app, "Whitespace")
+    app.page("Whitespace")
     view(app, "Runs")
     assert "BERT uncased loses white space" in app.find("Answer").text()
     assert app.find("Share of white space").describe((0, 0)).endswith("60%")
@@ -142,7 +136,7 @@ def test_whitespace(launch, tmp_path):
 def test_what_if_opens_a_variant_of_a_long_text(launch):
     app, text = launch("gpt2"), "if a:\n    b\n" * 6000
     app.show_text(text)
-    page = open_page(app, "Whitespace")
+    page = app.page("Whitespace")
     view(app, "What if")
     view(app, "Current text")
     grid, tabbed = page.section.grid, text.replace("    ", "\t")
