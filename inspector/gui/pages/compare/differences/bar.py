@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 import numpy as np
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
 from inspector.analysis.diff.stretches import Comparison
@@ -14,6 +14,7 @@ from inspector.gui.pages.compare.differences.slices import Slices
 from inspector.gui.widgets.basics import ElidedLabel, button, row, set_role, tooltip
 
 _PAUSE_MS = 150  # no summing up between two keys
+_NAME_PIXELS = 130
 _SLOW_BYTES = 2**19
 
 
@@ -28,7 +29,6 @@ class SummaryBar(QWidget):
         self._pairs: list[Pair | None] = []
         self._chooser = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
         self._chooser.setAccessibleName("Compared panes")
-        self._chooser.setMaximumWidth(240)
         self._chooser.activated.connect(lambda index: scope.set_pair(self._pairs[index]))
         self._words = ElidedLabel()
         self._words.setAccessibleName("Summary of differences")
@@ -38,17 +38,20 @@ class SummaryBar(QWidget):
         costs = button(
             "Costliest…", show_costs, "link", "The stretches that add most tokens over the baseline"
         )
-        layout = row(self._chooser, (self._words, 1), self._strict, costs)
-        layout.setContentsMargins(0, 0, 0, 4)
-        self.setLayout(layout)
+        self._row = row(self._chooser, (self._words, 1), self._strict, costs)
+        self._row.setContentsMargins(0, 0, 0, 4)
+        self.setLayout(self._row)
         self.hide()
+
+    def add_control(self, widget: QWidget) -> None:
+        self._row.addWidget(widget)
 
     def show_scope(self) -> None:
         scope = self._scope
         self.setVisible(scope.only_differences)
         self._pairs = [None, *scope.pairs]
         self._chooser.clear()
-        self._chooser.addItems(["All panes", *map(_pair_words, scope.pairs)])
+        self._chooser.addItems(["All panes", *map(self._short_words, scope.pairs)])
         self._chooser.setCurrentIndex(self._pairs.index(scope.pair))
         self._strict.setChecked(scope.strict)
         self._strict.setEnabled(not (scope.pair and scope.pair == scope.pasted))
@@ -91,6 +94,13 @@ class SummaryBar(QWidget):
             self._say(f"No differences: the same {compared}", "good")
         self.marks = (np.flatnonzero(summary.marks) / MARK_BINS).tolist()
         self.marks_changed.emit()
+
+    def _short_words(self, pair: Pair) -> str:
+        elide = self.fontMetrics().elidedText
+        names = (
+            elide(printable(t.label), Qt.TextElideMode.ElideMiddle, _NAME_PIXELS) for t in pair
+        )
+        return " and ".join(names)
 
     def _say(self, words: str, role: str = "muted") -> None:
         self._words.setText(words)

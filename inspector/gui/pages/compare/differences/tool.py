@@ -73,9 +73,8 @@ class DifferencesTool(QObject):
         page.menu_actions["Tokenizers"] += [paste, same]
 
         more, menu = basics.menu_button("Check", "Check pasted IDs, or two tokenizers in depth")
-        menu.addActions([paste, same, costs])
-        menu.addSeparator()
-        menu.addAction(self._strict)
+        menu.addActions([paste, same])
+        self._bar.add_control(more)
         steps = [
             basics.icon_button(icon, step.text(), step.trigger, role="")
             for icon, step in (("left", back), ("right", on))
@@ -83,7 +82,6 @@ class DifferencesTool(QObject):
         for step in steps:
             step.setFixedSize(28, self._toggle.sizeHint().height())
         page.add_tool(basics.holder(basics.row(self._toggle, *steps, spacing=2)))
-        page.add_tool(more, right=True)
 
     def _show_scope(self) -> None:
         scope, self._agreed = self.scope, None
