@@ -112,7 +112,7 @@ class DifferencesTool(QObject):
         key = (start, end, *(track.current for track in self.scope.tracks))
         if self._agreed is None or self._agreed[0] != key:
             comparison = self.scope.comparison(end)
-            self._agreed = key, comparison and Agreed.within(comparison, start, end)
+            self._agreed = key, Agreed.within(comparison, start, end) if comparison else None
         if agreed := self._agreed[1]:
             agreed.fade(painter, view.lines, view.face)
 
