@@ -13,14 +13,15 @@ sys.path.insert(0, str(ROOT))
 from inspector.gui.application import Application  # noqa: E402
 from inspector.gui.launch import starting_state  # noqa: E402
 from inspector.gui.pages import PAGES  # noqa: E402
+from inspector.gui.session import Session  # noqa: E402
 from inspector.gui.window import MainWindow  # noqa: E402
 from inspector.storage.state_store import StateStore  # noqa: E402
 
 _QUIET_TICKS = 6
 
 
-def wait_until_quiet(window: MainWindow) -> None:
-    session, quiet = window.session, 0
+def wait_until_quiet(session: Session) -> None:
+    quiet = 0
     while quiet < _QUIET_TICKS:
         loop = QEventLoop()
         QTimer.singleShot(100, loop.quit)
@@ -31,15 +32,16 @@ def wait_until_quiet(window: MainWindow) -> None:
 
 def take_pictures(target: Path) -> None:
     app, store = Application(), StateStore()
-    window = app.open_window(store, starting_state(store, []), [])
+    state = starting_state(store, [])
+    window = MainWindow(state)
     window.resize(1440, 900)
-    window.compare.strip_card.set_open(True)
+    bench = app.fill(window, store, state)
     target.mkdir(parents=True, exist_ok=True)
     for theme, pages in (("light", list(PAGES)), ("dark", ["Compare"])):
-        window.session.change_settings(theme=theme)
+        bench.session.change_settings(theme=theme)
         for page in pages:
-            window.show_page(page)
-            wait_until_quiet(window)
+            bench.show_page(page)
+            wait_until_quiet(bench.session)
             name = page.split()[0].lower() + "-dark" * (theme == "dark")
             window.grab().save(str(target / f"{name}.png"))
     window.close()

@@ -14,9 +14,10 @@ import numpy as np
 
 from inspector.core import utf8
 from inspector.core.incremental import WHOLE_TEXT_BYTES, encode_blocks
+from inspector.core.kind import Kind
 from inspector.core.stitching import is_varied
 from inspector.core.tokenizer import Tokenizer
-from inspector.core.tokens import Integers, Kind
+from inspector.core.tokens import Integers
 from inspector.core.vocabulary import VocabularyTable
 
 _PIECE_BYTES = 256 * 1024

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from inspector.analysis.samples import encode_placed
+from inspector.core.kind import Kind
 from inspector.core.tokenizer import Tokenizer
-from inspector.core.tokens import KIND_BITS, Integers, Kind
+from inspector.core.tokens import KIND_BITS, Integers
 
 INTEGERS = 10_000
 # A shorter number goes with its like: 12|3 with 123|4, and 1|23 with 1|234.

@@ -10,8 +10,9 @@ import regex
 from inspector.analysis.parallel_text import ParallelText, bundled
 from inspector.core import utf8
 from inspector.core.incremental import encode_all
+from inspector.core.kind import Kind
 from inspector.core.tokenizer import Tokenizer, TokenizerInfo
-from inspector.core.tokens import CHANGED, KIND_BITS, Integers, Kind, Tokens
+from inspector.core.tokens import CHANGED, KIND_BITS, Integers, Tokens
 from inspector.core.vocabulary import Vocabulary
 
 LOSSY_FROM = 0.01  # of the characters; one unknown dash does not make a count low

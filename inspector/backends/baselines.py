@@ -9,8 +9,9 @@ from inspector.backends.base import check_ids
 from inspector.backends.spans import gap_marks
 from inspector.core import utf8
 from inspector.core.errors import TokenizerError
+from inspector.core.kind import Kind
 from inspector.core.tokenizer import TokenizerInfo
-from inspector.core.tokens import Integers, Kind, Tokens
+from inspector.core.tokens import Integers, Tokens
 from inspector.core.vocabulary import Vocabulary, VocabularyTable
 
 _SURROGATES = range(0xD800, 0xE000)

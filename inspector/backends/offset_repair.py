@@ -8,7 +8,8 @@ import numpy as np
 
 from inspector.backends.spans import SPACE, Spans
 from inspector.core import utf8
-from inspector.core.tokens import Integers, Kind
+from inspector.core.kind import Kind
+from inspector.core.tokens import Integers
 from inspector.core.vocabulary import VocabularyTable
 
 

@@ -15,8 +15,9 @@ from inspector.backends.base import Backend
 from inspector.backends.spans import CANNOT_TELL, Alignment, Spans, end_to_end
 from inspector.core import utf8
 from inspector.core.errors import TokenizerError, library_errors
+from inspector.core.kind import Kind
 from inspector.core.tokenizer import TokenizerInfo
-from inspector.core.tokens import Integers, Kind
+from inspector.core.tokens import Integers
 from inspector.core.vocabulary import VocabularyTable, check_largest_id
 
 MARKER = "▁"

@@ -9,7 +9,8 @@ import numpy as np
 
 from inspector.core import utf8
 from inspector.core.errors import TokenizerError
-from inspector.core.tokens import AFTER_GAP, AFTER_LOSS, CHANGED, Integers, Kind, Tokens
+from inspector.core.kind import Kind
+from inspector.core.tokens import AFTER_GAP, AFTER_LOSS, CHANGED, Integers, Tokens
 from inspector.core.vocabulary import VocabularyTable
 
 SPACE = 0x20

@@ -16,8 +16,9 @@ from inspector.backends.offset_repair import repair_offsets
 from inspector.backends.spans import Alignment, Spans, align, end_to_end
 from inspector.core import utf8
 from inspector.core.errors import TokenizerError, library_errors
+from inspector.core.kind import Kind
 from inspector.core.tokenizer import TokenizerInfo
-from inspector.core.tokens import Integers, Kind
+from inspector.core.tokens import Integers
 from inspector.core.vocabulary import VocabularyTable, check_largest_id, piece_to_bytes
 
 # Each call has one text, so the library's thread pool would only cost memory.

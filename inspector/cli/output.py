@@ -5,7 +5,8 @@ import os
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 
-from inspector.core.tokens import Kind, Token, Totals
+from inspector.core.kind import Kind
+from inspector.core.tokens import Token, Totals
 from inspector.core.visible import counted, printable, visible
 from inspector.storage.tables import Row, write_csv
 

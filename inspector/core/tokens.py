@@ -2,25 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from enum import IntEnum
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from inspector.core.kind import Kind
+
 Integers = NDArray[np.integer[Any]]
-
-
-class Kind(IntEnum):
-    ORDINARY = 0
-    PARTIAL = 1  # its bytes are not whole characters
-    SPECIAL = 2
-    UNKNOWN = 3
-
-    @property
-    def key(self) -> str:
-        """The word for this kind in JSON and CSV."""
-        return self.name.lower()
 
 
 # One byte of marks per token: its Kind in the low bits, and these flags.

@@ -7,7 +7,8 @@ import numpy as np
 
 from inspector.core import utf8
 from inspector.core.errors import TokenizerError
-from inspector.core.tokens import CHANGED, KIND_BITS, Integers, Kind, Token, Tokens
+from inspector.core.kind import Kind
+from inspector.core.tokens import CHANGED, KIND_BITS, Integers, Token, Tokens
 
 MAX_ID = 4_000_000
 

@@ -4,22 +4,25 @@ import signal
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QLoggingCategory
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from inspector import COMMAND, __version__
-from inspector.gui.faults import FaultReporter
 from inspector.gui.window import MainWindow
 from inspector.storage.state import State
 from inspector.storage.state_store import StateStore
 from inspector.workers.channel import Channel
 
+if TYPE_CHECKING:
+    from inspector.gui.workbench import Workbench
+
 
 class Application(QApplication):
     def __init__(self) -> None:
-        self.window: MainWindow | None = None
+        self.workbench: Workbench | None = None
         super().__init__([COMMAND])
         # Qt would print a line each time that it falls back to another font for a script.
         QLoggingCategory.setFilterRules("qt.text.font.db=false")
@@ -30,16 +33,19 @@ class Application(QApplication):
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         sys.setswitchinterval(0.001)  # a thread that reads a file must not hold up a key
 
-    def open_window(
-        self, store: StateStore, state: State, channels: Sequence[Channel]
-    ) -> MainWindow:
-        self.window = MainWindow(store, state, channels)
-        FaultReporter(self.window).install()
-        self.window.show()
-        return self.window
+    def fill(
+        self, window: MainWindow, store: StateStore, state: State, channels: Sequence[Channel] = ()
+    ) -> "Workbench":
+        from inspector.gui.faults import FaultReporter
+        from inspector.gui.workbench import Workbench
+
+        self.workbench = Workbench(window, store, state, channels)
+        FaultReporter(window).install()
+        window.show()
+        return self.workbench
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QFileOpenEvent) and self.window:  # macOS: a drop on the icon
-            self.window.opener.open_paths([Path(event.file())])
+        if isinstance(event, QFileOpenEvent) and self.workbench:  # macOS: a drop on the icon
+            self.workbench.opener.open_paths([Path(event.file())])
             return True
         return super().event(event)

@@ -35,15 +35,18 @@ def launch(files: list[Path], named: list[TokenizerSpec], encoding: str) -> int:
     gc.disable()  # start-up makes many objects and frees none
     store = StateStore()
     state = starting_state(store, named)
-    # One core is the window's until it shows. The other workers start after that.
-    spare_cores = (os.cpu_count() or 1) - 1
-    channels = [start_live_worker(spec) for spec in state.tokenizers[:spare_cores]]
+    # One core is the window's until it is filled, so on a small machine workers start in turns.
+    spare = (os.cpu_count() or 1) - 1
+    channels = [start_live_worker(spec) for spec in state.tokenizers[:spare]]
     from inspector.gui.application import Application
+    from inspector.gui.window import MainWindow
 
-    app = Application()
-    window = app.open_window(store, state, channels)
-    window.adder.add_named(named)
-    window.opener.open_paths(files, encoding)
+    app, window = Application(), MainWindow(state)
+    window.appear()
+    channels += [start_live_worker(spec) for spec in state.tokenizers[spare : spare + 1]]
+    workbench = app.fill(window, store, state, channels)
+    workbench.adder.add_named(named)
+    workbench.opener.open_paths(files, encoding)
     gc.freeze()
     gc.enable()
     return app.exec()

@@ -16,21 +16,23 @@ from inspector.gui.tokenizers.lane_menu import fill_lane_menu
 from inspector.gui.widgets.basics import literal
 
 if TYPE_CHECKING:
-    from inspector.gui.window import MainWindow
+    from inspector.gui.workbench import Workbench
 
 _Key = QKeySequence.StandardKey
 Entries = list[QAction | QMenu | None]  # None is a separator
 
 
-def build_menus(window: "MainWindow") -> None:
+def build_menus(bench: "Workbench") -> None:
     menus: dict[str, QMenu] = {}
     builders = {"File": _file, "Edit": _edit, "View": _view, "Tokenizers": _tokenizers}
     for name in [*builders, "Help"]:
-        menus[name] = window.menuBar().addMenu(f"&{name}")
+        menus[name] = bench.window.menuBar().addMenu(f"&{name}")
     for name, build in builders.items():
-        _fill(menus[name], build(window, menus[name], [*window.compare.menu_actions[name]]))
-    shortcuts = action(window, "Keyboard shortcuts", lambda: show_shortcuts(window, menus), "F1")
-    _fill(menus["Help"], [shortcuts, action(window, "About", partial(_about, window))])
+        _fill(menus[name], build(bench, menus[name], [*bench.compare.menu_actions[name]]))
+    shortcuts = action(
+        bench.window, "Keyboard shortcuts", lambda: show_shortcuts(bench.window, menus), "F1"
+    )
+    _fill(menus["Help"], [shortcuts, action(bench.window, "About", partial(_about, bench))])
 
 
 def _fill(menu: QMenu, entries: Entries) -> QMenu:
@@ -42,51 +44,51 @@ def _fill(menu: QMenu, entries: Entries) -> QMenu:
     return menu
 
 
-def _file(window: "MainWindow", menu: QMenu, extra: Entries) -> Entries:
-    session, saver, item = window.session, window.saver, partial(action, window)
+def _file(bench: "Workbench", menu: QMenu, extra: Entries) -> Entries:
+    session, saver, item = bench.session, bench.saver, partial(action, bench.window)
     recent = QMenu("Recent", menu)
 
     def list_recent() -> None:
         recent.clear()
         for path in session.recent:
             recent.addAction(
-                literal(printable(str(path))), partial(window.opener.open_paths, [path])
+                literal(printable(str(path))), partial(bench.opener.open_paths, [path])
             )
         if not session.recent:
             recent.addAction("No recent files").setEnabled(False)
 
     recent.aboutToShow.connect(list_recent)
     return [
-        item("New tab", window.compare.tabs.new_tab, "Ctrl+N", "Ctrl+T"),
-        item("Open…", window.opener.choose, _Key.Open),
+        item("New tab", bench.compare.tabs.new_tab, "Ctrl+N", "Ctrl+T"),
+        item("Open…", bench.opener.choose, _Key.Open),
         recent,
-        item("Reopen in another encoding…", window.opener.reopen_current),
+        item("Reopen in another encoding…", bench.opener.reopen_current),
         None,
         item("Save", lambda: saver.save(session.current), _Key.Save),
         item("Save as…", lambda: saver.save_as(session.current), "Ctrl+Shift+S"),
         item("Close tab", lambda: saver.close(session.current), "Ctrl+W"),
         None,
-        item("Open workspace…", lambda: workspaces.choose_workspace(session, window)),
-        item("Save workspace…", lambda: workspaces.save_workspace(session, window)),
+        item("Open workspace…", lambda: workspaces.choose_workspace(session, bench.window)),
+        item("Save workspace…", lambda: workspaces.save_workspace(session, bench.window)),
         None,
         *extra,
         None,
-        item("Quit", window.close, "Ctrl+Q"),
+        item("Quit", bench.window.close, "Ctrl+Q"),
     ]
 
 
-def _edit(window: "MainWindow", menu: QMenu, extra: Entries) -> Entries:
-    compare, item = window.compare, partial(action, window)
+def _edit(bench: "Workbench", menu: QMenu, extra: Entries) -> Entries:
+    compare, item = bench.compare, partial(action, bench.window)
 
     def in_focus(method: str) -> None:
         """Undo and redo on Compare go to the text's own history; the rest to the focused widget."""
         target: object = QApplication.focusWidget()
         if method in ("undo", "redo") and compare.isVisible():
-            target = window.session.current
+            target = bench.session.current
         getattr(target, method, lambda: None)()
 
     def find() -> None:
-        window.show_page("Compare")
+        bench.show_page("Compare")
         compare.tabs.find_bar.start()
 
     return [
@@ -101,22 +103,22 @@ def _edit(window: "MainWindow", menu: QMenu, extra: Entries) -> Entries:
         item("Copy IDs", partial(compare.copy_tokens, "ids"), "Ctrl+Shift+C"),
         item("Copy pieces", partial(compare.copy_tokens, "pieces"), "Ctrl+Shift+P"),
         item("Copy counts", compare.copy_counts, "Ctrl+Shift+K"),
-        item("Decode IDs…", partial(_decode, window), "Ctrl+Shift+D"),
+        item("Decode IDs…", partial(_decode, bench), "Ctrl+Shift+D"),
         *extra,
         None,
         item("Find…", find, _Key.Find),
         item("Find next", compare.tabs.find_bar.find_next, "F3"),
         item("Find previous", partial(compare.tabs.find_bar.find_next, True), "Shift+F3"),
         None,
-        window.status.line_end_menu,
+        bench.status.line_end_menu,
     ]
 
 
-def _view(window: "MainWindow", menu: QMenu, extra: Entries) -> Entries:
-    compare, item = window.compare, partial(action, window)
-    setting = partial(setting_action, window.session, window)
+def _view(bench: "Workbench", menu: QMenu, extra: Entries) -> Entries:
+    compare, item = bench.compare, partial(action, bench.window)
+    setting = partial(setting_action, bench.session, bench.window)
     pages = [
-        item(literal(name), partial(window.show_page, name), f"Ctrl+{number}")
+        item(literal(name), partial(bench.show_page, name), f"Ctrl+{number}")
         for number, name in enumerate(PAGES, 1)
     ]
     modes = [
@@ -147,15 +149,15 @@ def _view(window: "MainWindow", menu: QMenu, extra: Entries) -> Entries:
         item("Show or hide the aligned strip", compare.strip_card.fold.click, "Ctrl+Shift+A"),
         setting("Token panel", "token_panel", None, "Ctrl+Shift+I"),
         None,
-        item("Zoom in", partial(window.zoom, 2), _Key.ZoomIn, "Ctrl+="),
-        item("Zoom out", partial(window.zoom, -2), _Key.ZoomOut),
-        item("Actual size", lambda: window.session.change_settings(zoom=0), "Ctrl+0"),
+        item("Zoom in", partial(bench.zoom, 2), _Key.ZoomIn, "Ctrl+="),
+        item("Zoom out", partial(bench.zoom, -2), _Key.ZoomOut),
+        item("Actual size", lambda: bench.session.change_settings(zoom=0), "Ctrl+0"),
         _fill(QMenu("Theme", menu), [setting(w, "theme", name) for name, w in themes.items()]),
     ]
 
 
-def _tokenizers(window: "MainWindow", menu: QMenu, extra: Entries) -> Entries:
-    session, item = window.session, partial(action, window)
+def _tokenizers(bench: "Workbench", menu: QMenu, extra: Entries) -> Entries:
+    session, item = bench.session, partial(action, bench.window)
     submenus: list[QMenu] = []
 
     def list_lanes() -> None:
@@ -168,24 +170,24 @@ def _tokenizers(window: "MainWindow", menu: QMenu, extra: Entries) -> Entries:
 
     menu.aboutToShow.connect(list_lanes)
     return [
-        item("Add tokenizer…", window.adder.pick, "Ctrl+K"),
-        item("Add from a file…", window.adder.choose_file),
-        item("Add from a folder…", window.adder.choose_folder),
+        item("Add tokenizer…", bench.adder.pick, "Ctrl+K"),
+        item("Add from a file…", bench.adder.choose_file),
+        item("Add from a folder…", bench.adder.choose_folder),
         None,
-        *window.compare.special_actions,
+        *bench.compare.special_actions,
         None,
         *extra,
         None,
     ]
 
 
-def _decode(window: "MainWindow") -> None:
+def _decode(bench: "Workbench") -> None:
     from inspector.gui.decode_dialog import DecodeDialog
 
-    DecodeDialog(window.session, window).open()
+    DecodeDialog(bench.session, bench.window).open()
 
 
-def _about(window: "MainWindow") -> None:
+def _about(bench: "Workbench") -> None:
     from inspector.gui.about import show_about
 
-    show_about(window)
+    show_about(bench.window)

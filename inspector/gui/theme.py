@@ -8,8 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
+from inspector.core.kind import Kind
 from inspector.core.locations import resource
-from inspector.core.tokens import Kind
 
 TEXT_PIXELS = 13
 _MONO_FAMILIES = ("Menlo", "Cascadia Mono", "Consolas", "DejaVu Sans Mono", "Noto Sans Mono")

@@ -1,192 +1,63 @@
-"""The main window, which puts the parts together."""
+"""The bare window. It needs only Qt, so it can appear before its contents are imported."""
 
-from collections.abc import Sequence
-from pathlib import Path
+import time
 
-from PySide6.QtCore import QByteArray, QSize, Qt
-from PySide6.QtGui import (
-    QCloseEvent,
-    QDragEnterEvent,
-    QDropEvent,
-    QGuiApplication,
-    QResizeEvent,
-    QWheelEvent,
-)
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtCore import QByteArray, QEventLoop, QSize, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QApplication, QMainWindow
 
 from inspector import APP_NAME
-from inspector.core.errors import InspectorError
-from inspector.core.visible import printable
-from inspector.gui import clipboard, theme
-from inspector.gui.files.keeping import Keeper
-from inspector.gui.files.opening import Opener
-from inspector.gui.files.saving import Saver
-from inspector.gui.menus import build_menus
-from inspector.gui.page_stack import PageStack
-from inspector.gui.pages import PAGES
-from inspector.gui.pages.compare.page import ComparePage
-from inspector.gui.session import Session
-from inspector.gui.status_bar import StatusBar
-from inspector.gui.token_panel.panel import TokenPanel
-from inspector.gui.tokenizers.adding import TokenizerAdder
-from inspector.gui.tokenizers.chips import ChipsBar
-from inspector.gui.widgets import basics, dialogs
-from inspector.gui.widgets.basics import GAP, column, holder, row
-from inspector.gui.widgets.feedback import Notice
-from inspector.storage.settings import ZOOM_STEPS
+from inspector.gui import theme
+from inspector.gui.widgets.basics import icon
 from inspector.storage.state import State
-from inspector.storage.state_store import StateStore
-from inspector.workers.channel import Channel
 
-_PANEL_WIDTH = 272
+_FIRST_SIZE = QSize(1440, 900)
+_EXPOSE_SECONDS = 0.1
 
 
 class MainWindow(QMainWindow):
-    def __init__(self, store: StateStore, state: State, channels: Sequence[Channel] = ()) -> None:
-        """`channels` are workers that were started early, for the first tokenizers of the state."""
+    dropped = Signal(object)  # the QMimeData
+    zoomed = Signal(int)
+    resized = Signal()
+    closing = Signal(object)  # the QCloseEvent, which a receiver can ignore
+
+    def __init__(self, state: State) -> None:
         super().__init__()
         theme.apply_theme(state.settings.theme)
         self.setAcceptDrops(True)
-        self.setWindowIcon(basics.icon("app"))
-        self._store, self._may_lose_texts = store, False
-        self.session = session = Session(state.settings, self)
-        self.notice = Notice(closable=True)
-        session.notified.connect(self.notice.say)
-        self._keeper = Keeper(session, store, self._view_state)
-        self._keeper.restore(state)
-        for number, spec in enumerate(state.tokenizers):
-            session.add_tokenizer(spec, channels[number] if number < len(channels) else None)
-        session.set_baseline(session.lanes[state.baseline % len(session.lanes)])
+        self.setWindowTitle(APP_NAME)
+        self.setWindowIcon(icon("app"))
+        geometry = QByteArray.fromBase64(state.layout.get("geometry", "").encode())
+        if not self.restoreGeometry(geometry):
+            self.resize(self.screen().availableSize().boundedTo(_FIRST_SIZE))
 
-        self.adder = TokenizerAdder(session, self)
-        self.opener = Opener(session, self.adder, self._give_to_page, self)
-        self.saver = Saver(session, self)
-        self.pages = PageStack(session, state.pages)
-        compare = self.pages.page("Compare")
-        assert isinstance(compare, ComparePage)
-        self.compare = compare
-        self.token_panel = TokenPanel(session)
-        self.status = StatusBar(session, self.opener.reopen_current)
-        self._lay_out(state)
-        build_menus(self)
-        self._connect()
-        self.show_page(state.layout["page"] if state.layout.get("page") in PAGES else "Compare")
-        self._show_title()
-        if store.warnings:
-            self.notice.say("\n".join(store.warnings), "warn")
-        self.opener.check_files()
-
-    def show_page(self, name: str) -> None:
-        self.pages.show_page(name)
-        if name == "Compare" and not self.compare.isAncestorOf(self.focusWidget()):
-            self.compare.tabs.setFocus()
-
-    def zoom(self, steps: int) -> None:
-        zoom = self.session.settings.zoom + steps
-        self.session.change_settings(zoom=max(ZOOM_STEPS[0], min(zoom, ZOOM_STEPS[-1])))
+    def appear(self) -> None:
+        """Show it, and paint its background without waiting for the event loop."""
+        self.show()
+        deadline = time.monotonic() + _EXPOSE_SECONDS
+        while not self.windowHandle().isExposed() and time.monotonic() < deadline:
+            time.sleep(0.002)
+            QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier and event.angleDelta().y():
-            self.zoom(1 if event.angleDelta().y() > 0 else -1)
+            self.zoomed.emit(1 if event.angleDelta().y() > 0 else -1)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasUrls() or event.mimeData().hasText():
-            event.setDropAction(Qt.DropAction.CopyAction)  # never let the source delete its file
-            event.accept()
+            _accept_as_copy(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        mime = event.mimeData()
-        if paths := [Path(url.toLocalFile()) for url in mime.urls() if url.isLocalFile()]:
-            self.opener.open_paths(paths, dropped=True)
-        else:
-            self.session.open_text("Dropped text", clipboard.bytes_in(mime))
-        event.setDropAction(Qt.DropAction.CopyAction)
-        event.accept()
+        self.dropped.emit(event.mimeData())
+        _accept_as_copy(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._keeper.save_soon()
+        self.resized.emit()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        try:
-            self._keeper.save_now()
-        except InspectorError as error:
-            if any(text.modified for text in self.session.texts) and not self._may_lose_texts:
-                question = f"Your unsaved texts could not be kept for the next start. {error}"
-                dialogs.ask(self, question, [("Quit and lose them", self._quit_anyway)])
-                event.ignore()
-                return
-        self._keeper.stop()
-        self.session.close()
-        self._store.close()
+        self.closing.emit(event)
 
-    def _quit_anyway(self) -> None:
-        self._may_lose_texts = True
-        self.close()
 
-    def _lay_out(self, state: State) -> None:
-        self._split = basics.splitter(Qt.Orientation.Horizontal, self.pages, self.token_panel)
-        self._split.setChildrenCollapsible(False)
-        self._split.setStretchFactor(0, 1)
-        self._panel_width = int(state.layout.get("panel_width", _PANEL_WIDTH))
-        self._split.setSizes([1, self._panel_width])
-        body = row(self.pages.side_bar, (column(self.notice, (self._split, 1)), 1), margin=GAP)
-        self.setCentralWidget(
-            holder(column(ChipsBar(self.session, self.adder), (body, 1), spacing=0))
-        )
-        self.setStatusBar(self.status)
-        geometry = QByteArray.fromBase64(str(state.layout.get("geometry", "")).encode())
-        if not self.restoreGeometry(geometry):
-            self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
-
-    def _connect(self) -> None:
-        session = self.session
-        session.page_requested.connect(self.show_page)
-        session.texts_changed.connect(self._show_title)
-        session.current_changed.connect(self._show_title)
-        session.settings_changed.connect(self._apply_theme)
-        QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
-        for signal in (session.settings_changed, session.picked, self.pages.switched):
-            signal.connect(self._show_token_panel)
-        self.pages.switched.connect(session.state_changed)
-        self._split.splitterMoved.connect(self._remember_panel_width)
-        self.token_panel.close_button.clicked.connect(self._hide_token_panel)
-        self.compare.tabs.close_requested.connect(self.saver.close)
-        self.compare.grid.download_requested.connect(lambda lane: self.adder.download(lane.spec))
-
-    def _apply_theme(self) -> None:
-        theme.apply_theme(self.session.settings.theme)
-
-    def _show_title(self) -> None:
-        self.setWindowTitle(
-            f"{printable(self.session.current.title).replace('[*]', '')} – {APP_NAME}"
-        )
-
-    def _show_token_panel(self) -> None:
-        """Other pages need the room more, until a token is clicked there."""
-        on_compare = self.pages.current_name == "Compare"
-        wanted = self.session.settings.token_panel if on_compare else bool(self.session.pick)
-        if wanted == self.token_panel.isHidden():
-            self.token_panel.setVisible(wanted)
-
-    def _hide_token_panel(self) -> None:
-        if self.pages.current_name == "Compare":
-            self.session.change_settings(token_panel=False)
-        else:
-            self.session.set_pick(None)
-
-    def _remember_panel_width(self) -> None:
-        self._panel_width = self.token_panel.width()
-        self._keeper.save_soon()
-
-    def _give_to_page(self, name: str | None, paths: list[Path]) -> bool:
-        if name:
-            self.show_page(name)
-        return self.pages.page(self.pages.current_name).accept_drop(paths)
-
-    def _view_state(self) -> State:
-        layout = {
-            "geometry": bytes(self.saveGeometry().toBase64().data()).decode(),
-            "panel_width": self._panel_width,
-            "page": self.pages.current_name,
-        }
-        return State(layout=layout, pages=self.pages.save_states())
+def _accept_as_copy(event: QDropEvent) -> None:
+    event.setDropAction(Qt.DropAction.CopyAction)  # after a move, the source would delete its file
+    event.accept()

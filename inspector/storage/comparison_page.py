@@ -7,8 +7,9 @@ from string import Template
 from inspector import APP_NAME
 from inspector.analysis.diff.summary import percent, summarize
 from inspector.core import utf8
+from inspector.core.kind import Kind
 from inspector.core.locations import resource
-from inspector.core.tokens import Kind, Token
+from inspector.core.tokens import Token
 from inspector.core.visible import counted, printable, visible
 from inspector.storage.comparison import VERSION, Column, Snapshot
 

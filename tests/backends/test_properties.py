@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 
-from inspector.core.tokens import Kind
+from inspector.core.kind import Kind
 from inspector.core.vocabulary import describe
 from inspector.sources import catalogue
 from tests.support import BUNDLED, awkward_texts, bare_library, tokenizer

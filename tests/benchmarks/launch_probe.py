@@ -12,16 +12,16 @@ def watch():
     while True:
         time.sleep(0.01)
         application = getattr(sys.modules.get("inspector.gui.application"), "Application", None)
-        window = getattr(application and application.instance(), "window", None)
-        if window and all(lane.complete for lane in window.session.lanes):
+        bench = getattr(application and application.instance(), "workbench", None)
+        if bench and all(lane.complete for lane in bench.session.lanes):
             break
 
     def finish():
-        window.repaint()
+        bench.window.repaint()
         print("filled", flush=True)
-        window.close()
+        bench.window.close()
 
-    window.session.dispatcher.post(finish)
+    bench.session.dispatcher.post(finish)
 
 
 if __name__ == "__main__":

@@ -11,12 +11,14 @@ from PySide6.QtGui import QKeyEvent
 from inspector.core.spec import TokenizerSpec
 from inspector.gui.application import Application
 from inspector.gui.launch import starting_state
+from inspector.gui.window import MainWindow
 from inspector.storage.state_store import StateStore
 
 
 class Rig:
-    def __init__(self, window):
-        self.window, self.session, self.compare = window, window.session, window.compare
+    def __init__(self, bench):
+        self.bench, self.window = bench, bench.window
+        self.session, self.compare = bench.session, bench.compare
         self.views = [pane.view for pane in self.compare.grid.panes]
         self._unpainted = set()
         for view in self.views:
@@ -53,7 +55,7 @@ class Rig:
         return self.until_painted(lambda: Application.sendEvent(self.compare.tabs.editor, event))
 
     def open(self, path):
-        self.window.opener.open_paths([path], dropped=True)
+        self.bench.opener.open_paths([path], dropped=True)
         self.run_until(lambda: self.session.current.path == path)
 
     @contextmanager
@@ -77,7 +79,8 @@ class Rig:
 def open_window(folder, *names):
     os.environ["INSPECTOR_HOME"] = tempfile.mkdtemp(dir=folder)
     app, store = Application.instance() or Application(), StateStore()
-    rig = Rig(app.open_window(store, starting_state(store, list(map(TokenizerSpec, names))), ()))
+    state = starting_state(store, list(map(TokenizerSpec, names)))
+    rig = Rig(app.fill(MainWindow(state), store, state))
     rig.settle()
     yield rig
     rig.window.close()

@@ -5,6 +5,7 @@ import pytest
 from inspector.core.spec import TokenizerSpec
 from inspector.gui.launch import starting_state
 from inspector.gui.window import MainWindow
+from inspector.gui.workbench import Workbench
 from inspector.storage.state_store import StateStore
 from tests.gui.driver import Driver
 
@@ -16,11 +17,13 @@ def launch(qtbot, monkeypatch):
 
     def start(*names, size=(1280, 720), wait=True):
         store = StateStore()
-        window = MainWindow(store, starting_state(store, [TokenizerSpec(str(n)) for n in names]))
+        state = starting_state(store, [TokenizerSpec(str(name)) for name in names])
+        window = MainWindow(state)
         window.resize(*size)
-        window.show()
+        window.appear()
+        bench = Workbench(window, store, state)
         window.activateWindow()
-        drivers.append(Driver(window, qtbot, monkeypatch))
+        drivers.append(Driver(bench, qtbot, monkeypatch))
         if wait:
             drivers[-1].settle()
         return drivers[-1]

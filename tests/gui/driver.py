@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QMenu,
 
 
 class Driver:
-    def __init__(self, window, qtbot, monkeypatch):
-        self.window, self.session, self.compare = window, window.session, window.compare
+    def __init__(self, bench, qtbot, monkeypatch):
+        self.bench, self.window = bench, bench.window
+        self.session, self.compare = bench.session, bench.compare
         self.qtbot, self._monkeypatch = qtbot, monkeypatch
         self._open = True
 
@@ -16,7 +17,7 @@ class Driver:
 
     def settle(self):
         """Wait until no worker, job, thread or page has anything left to do."""
-        session, pages = self.session, self.window.pages
+        session, pages = self.session, self.bench.pages
 
         def idle():
             lanes = all(lane.current and (lane.complete or lane.problem) for lane in session.lanes)
@@ -32,7 +33,7 @@ class Driver:
     def page(self, name):
         self.click(name)
         self.settle()
-        return self.window.pages.page(name)
+        return self.bench.pages.page(name)
 
     def find(self, name, kind=QWidget):
         """The visible control with this accessible name, in the window or a dialog of it."""
@@ -104,7 +105,7 @@ class Driver:
 
     @property
     def message(self):
-        return self.window.notice.text
+        return self.bench.notice.text
 
     def quit(self):
         if self._open:

@@ -6,7 +6,8 @@ import psutil
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QGuiApplication
 
-from inspector.core.tokens import KIND_BITS, Kind
+from inspector.core.kind import Kind
+from inspector.core.tokens import KIND_BITS
 from tests.support import bare_library
 
 HI = '[{"role": "user", "content": "Hi"}]'

@@ -168,7 +168,7 @@ def test_eight_at_once_can_be_reordered_stacked_and_maximised(launch):
     app = launch(*names)
     panes = app.compare.grid.panes
     assert all(pane.width() > 160 and pane.view.line_capacity >= 5 for pane in panes)
-    app.window.adder.add(TokenizerSpec("smollm2"))
+    app.bench.adder.add(TokenizerSpec("smollm2"))
     assert "Remove one first" in app.message
     app.menu("Move right", start=app.pane("gpt2").menu)
     app.settle()

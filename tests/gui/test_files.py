@@ -48,7 +48,7 @@ def repository(tmp_path):
 def test_a_repository_from_drop_to_file(launch, repository):
     app = launch("gpt2", "bytes")
     app.drop(repository)
-    page = app.window.pages.page(PAGE)
+    page = app.bench.pages.page(PAGE)
     assert app.find("bytes total").text() == "1,483"  # 5 + 2 + 41 * 36
     assert app.find("bytes fit").text() == "Fits: 1% of 128,000"
     top = page.files.tree.topLevelItem(0)
@@ -83,13 +83,13 @@ def test_a_repository_from_drop_to_file(launch, repository):
     app.click("Tree")
     tree = page.files.tree
     click_cell(app, tree, tree.model().index(1, 0, tree.model().index(0, 0)), twice=True)
-    assert (app.window.pages.current_name, app.session.current.data) == ("Compare", b"Hi")
+    assert (app.bench.pages.current_name, app.session.current.data) == ("Compare", b"Hi")
 
 
 def test_cancel_leaves_no_total_that_looks_final(launch, repository):
     app = launch("bytes")
     app.drop(repository)
-    page = app.window.pages.page(PAGE)
+    page = app.bench.pages.page(PAGE)
     page.survey.started.connect(
         lambda: page.survey.cancel(), Qt.ConnectionType.SingleShotConnection
     )

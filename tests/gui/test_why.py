@@ -9,7 +9,7 @@ def pin(app, name, byte):
     lane = next(lane for lane in app.session.lanes if lane.name == name)
     app.compare.focus.pin(lane, lane.token_at(byte))
     app.settle()
-    app.wait(lambda: app.window.token_panel.why.story)
+    app.wait(lambda: app.bench.token_panel.why.story)
     app.window.grab()  # painting must not fail either
 
 

@@ -10,8 +10,9 @@ from inspector.analysis.chat.conversations import Conversation, strings_in
 from inspector.analysis.chat.formats import Format, remembered, special_tokens
 from inspector.analysis.chat.prompt import TEMPLATE, Prompt, build_prompt
 from inspector.analysis.chat.sandbox import TemplateError
+from inspector.core.kind import Kind
 from inspector.core.tokenizer import Tokenizer
-from inspector.core.tokens import KIND_BITS, Kind
+from inspector.core.tokens import KIND_BITS
 
 KINDS = {
     "bad_record": "Unreadable record",

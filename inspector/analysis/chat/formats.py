@@ -11,8 +11,8 @@ import numpy as np
 from inspector.analysis.chat import sandbox
 from inspector.analysis.chat.conversations import Conversation, Message
 from inspector.core.errors import InspectorError
+from inspector.core.kind import Kind
 from inspector.core.tokenizer import Tokenizer
-from inspector.core.tokens import Kind
 from inspector.core.vocabulary import VocabularyTable
 
 # A template with this comment stands for an encoder that never reads special tokens in messages.

@@ -9,8 +9,9 @@ from inspector.analysis.chat.attribution import Attribution, attribute
 from inspector.analysis.chat.conversations import Conversation
 from inspector.analysis.chat.formats import Format
 from inspector.core.incremental import encode_all
+from inspector.core.kind import Kind
 from inspector.core.tokenizer import Tokenizer
-from inspector.core.tokens import KIND_BITS, Integers, Kind, Tokens
+from inspector.core.tokens import KIND_BITS, Integers, Tokens
 
 TEMPLATE = -1  # the owner of a token that belongs to no message
 HIDDEN_ID = 2**32 - 1  # stands for an ID that OpenAI has not published

@@ -7,7 +7,8 @@ from functools import cache
 import numpy as np
 
 from inspector.core import utf8
-from inspector.core.tokens import CHANGED, Integers, Kind, Tokens
+from inspector.core.kind import Kind
+from inspector.core.tokens import CHANGED, Integers, Tokens
 from inspector.core.vocabulary import Vocabulary
 
 _ANCHOR = 3  # so many equal IDs in a row end a hunk of other text

@@ -9,8 +9,9 @@ from inspector.analysis.diff.alignment import Aligner, Hunk, LenientVocabulary
 from inspector.core import utf8
 from inspector.core.errors import TokenizerError
 from inspector.core.incremental import encode_all
+from inspector.core.kind import Kind
 from inspector.core.tokenizer import Tokenizer, with_added
-from inspector.core.tokens import CHANGED, KIND_BITS, NO_TOKENS, Integers, Kind, Tokens
+from inspector.core.tokens import CHANGED, KIND_BITS, NO_TOKENS, Integers, Tokens
 from inspector.core.visible import counted, visible
 
 _HUNKS_EXPLAINED = 500

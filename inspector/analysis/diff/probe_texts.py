@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterator, Sequence
 
 from inspector.core import utf8
+from inspector.core.kind import Kind
 from inspector.core.locations import resource
-from inspector.core.tokens import Kind
 from inspector.core.vocabulary import Vocabulary
 
 _SPECIAL_TOKENS = 32

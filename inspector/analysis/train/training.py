@@ -12,9 +12,9 @@ from inspector.analysis.train.corpus import Source, read_corpus
 from inspector.backends.training.recipe import ALGORITHMS, Recipe
 from inspector.core.atomic import write_atomically
 from inspector.core.errors import InspectorError, naming_file
+from inspector.core.kind import Kind
 from inspector.core.locations import user_folder
 from inspector.core.tokenizer import Tokenizer
-from inspector.core.tokens import Kind
 from inspector.core.visible import counted
 from inspector.sources import files
 

@@ -8,8 +8,8 @@ import numpy as np
 from inspector.analysis.vocabulary.relatives import word_signs
 from inspector.analysis.vocabulary.table import Table, all_bytes, all_pieces, read_table
 from inspector.backends.workings import remembered, workings_of
+from inspector.core.kind import Kind
 from inspector.core.tokenizer import Tokenizer
-from inspector.core.tokens import Kind
 
 LONGEST = 20
 

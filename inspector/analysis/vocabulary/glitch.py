@@ -11,8 +11,8 @@ from inspector.analysis.vocabulary.audit import audit
 from inspector.analysis.vocabulary.embeddings import Embeddings, find_embeddings, is_untied
 from inspector.analysis.vocabulary.table import all_bytes, read_table
 from inspector.core.errors import InspectorError
+from inspector.core.kind import Kind
 from inspector.core.tokenizer import Tokenizer
-from inspector.core.tokens import Kind
 
 INDICATORS = ("cosine", "norm")
 CAUTION = "These are candidates: confirming one takes running the model."

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from inspector.analysis.vocabulary.table import all_bytes, lone_token
 from inspector.backends.workings import remembered, workings_of
 from inspector.core import utf8
+from inspector.core.kind import Kind
 from inspector.core.tokenizer import Tokenizer
-from inspector.core.tokens import Kind, Token
+from inspector.core.tokens import Token
 from inspector.core.vocabulary import describe
 
 

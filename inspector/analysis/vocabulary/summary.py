@@ -11,8 +11,9 @@ from inspector.backends.workings import workings_of
 from inspector.backends.workings.protocol import Design
 from inspector.core import utf8
 from inspector.core.incremental import encode_blocks
+from inspector.core.kind import Kind
 from inspector.core.tokenizer import Tokenizer
-from inspector.core.tokens import Integers, Kind
+from inspector.core.tokens import Integers
 from inspector.core.vocabulary import Vocabulary
 
 LONG = 16  # tokens of this many bytes or more are counted together

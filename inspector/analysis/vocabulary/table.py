@@ -7,8 +7,9 @@ from numpy.typing import NDArray
 
 from inspector.analysis.vocabulary.scripts import SCRIPTS, SPECIAL, classify
 from inspector.backends.workings import remembered, workings_of
+from inspector.core.kind import Kind
 from inspector.core.tokenizer import Tokenizer
-from inspector.core.tokens import Integers, Kind, Token
+from inspector.core.tokens import Integers, Token
 from inspector.core.vocabulary import Vocabulary
 
 

@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from inspector.core.tokens import Kind, Token, Tokens
+from inspector.core.kind import Kind
+from inspector.core.tokens import Token, Tokens
 from inspector.core.visible import visible
 from inspector.gui.text_view.rows import TextRow, Type, fills_one_cell, plain_rows
 from inspector.gui.text_view.shaping import shaped_rows

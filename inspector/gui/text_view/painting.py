@@ -5,7 +5,8 @@ from functools import lru_cache
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPen, QPixmap
 
-from inspector.core.tokens import CHANGED, KIND_BITS, Kind
+from inspector.core.kind import Kind
+from inspector.core.tokens import CHANGED, KIND_BITS
 from inspector.gui import theme
 from inspector.gui.text_view.flow import Line
 from inspector.gui.text_view.rows import Type, draw_static, static_text

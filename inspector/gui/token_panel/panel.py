@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QFrame, QLabel
 
 from inspector.analysis.elsewhere import character_names, excerpt_around, tokens_over
 from inspector.core import utf8
-from inspector.core.tokens import Kind, Token
+from inspector.core.kind import Kind
+from inspector.core.tokens import Token
 from inspector.core.visible import printable, visible
 from inspector.gui import theme
 from inspector.gui.jobs import Job

@@ -14,7 +14,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
-from inspector.core.tokens import Kind, Token
+from inspector.core.kind import Kind
+from inspector.core.tokens import Token
 from inspector.core.visible import visible
 from inspector.gui import theme
 from inspector.gui.widgets.basics import tooltip

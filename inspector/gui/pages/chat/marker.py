@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from inspector.analysis.chat.markers import MarkerCut, MarkerLookup
 from inspector.core import utf8
-from inspector.core.tokens import Kind, Token
+from inspector.core.kind import Kind
+from inspector.core.tokens import Token
 from inspector.gui.lane import Lane
 from inspector.gui.widgets import basics
 from inspector.gui.widgets.basics import STRETCH, column, label, row

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget
 from inspector.analysis.chat.prompt import HIDDEN_ID, TEMPLATE, Prompt
 from inspector.analysis.chat.report import ChatReport
 from inspector.analysis.chat.sandbox import TemplateError
-from inspector.core.tokens import KIND_BITS, Kind, Token, Tokens
+from inspector.core.kind import Kind
+from inspector.core.tokens import KIND_BITS, Token, Tokens
 from inspector.core.visible import printable
 from inspector.core.vocabulary import describe
 from inspector.gui import clipboard

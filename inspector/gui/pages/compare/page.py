@@ -199,7 +199,9 @@ class ComparePage(Page):
 
     def _update_pick(self) -> None:
         session, track = self.session, self.focus.track
-        if self.isVisible() and isinstance(track, Lane) and track.current:
+        # The panel's job starts a process, which would slow the tokenizers that are loading.
+        loading = not session.pick and any(not (x.info or x.problem) for x in session.lanes)
+        if self.isVisible() and isinstance(track, Lane) and track.current and not loading:
             token = self.focus.token_in(track)
             count = track.totals.count if track.complete else None
             match = session.settings.match_special

@@ -16,7 +16,8 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from inspector.core import utf8
-from inspector.core.tokens import Kind, Token
+from inspector.core.kind import Kind
+from inspector.core.tokens import Token
 from inspector.core.visible import printable, visible
 from inspector.gui import theme
 from inspector.gui.focus import Focus

@@ -9,7 +9,8 @@ from PySide6.QtGui import QFont, QKeyEvent, QMouseEvent
 
 from inspector.analysis.samples import Sample
 from inspector.analysis.whitespace import letter_spans
-from inspector.core.tokens import Kind, Token
+from inspector.core.kind import Kind
+from inspector.core.tokens import Token
 from inspector.core.visible import counted, visible
 from inspector.gui.pages.study.grid import PADDING, Grid, Heading
 from inspector.gui.theme import TEXT_PIXELS, mono_font, ui_font

@@ -11,8 +11,9 @@ from inspector.analysis.train.corpus import Source
 from inspector.analysis.train.training import Trained, train_and_keep
 from inspector.backends.training.recipe import ALGORITHMS, SizeTooSmallError
 from inspector.core.errors import InspectorError
+from inspector.core.kind import Kind
 from inspector.core.spec import TokenizerSpec
-from inspector.core.tokens import Kind, Token
+from inspector.core.tokens import Token
 from inspector.core.visible import counted
 from inspector.gui.jobs import Job
 from inspector.gui.lane import Lane
