@@ -7,7 +7,7 @@ import numpy as np
 
 from inspector.core.tokens import MARK_VALUES, NO_TOKENS, Integers, Tokens, Totals
 
-BLOCK_TOKENS = 4096  # few enough that the offsets of prose fit 16 bits
+BLOCK_TOKENS = 2048  # few enough that offsets nearly always fit 16 bits
 _BASE, _LAST_START, _LAST_END = range(3)
 
 

@@ -78,8 +78,10 @@ class TextIndex:
         if unit >= self.units:
             return len(self._data)
         chunk = self._chunk(_UNITS, unit)
-        start, units = self._sums[chunk, :2].tolist()
-        reached = np.cumsum(self._weights(start, self._sums[chunk + 1, _BYTES]))
+        (start, units), (end, end_units) = self._sums[chunk : chunk + 2, :2].tolist()
+        if end - start == end_units - units:  # one unit for each byte
+            return int(start + unit - units)
+        reached = np.cumsum(self._weights(start, end))
         return int(start + reached.searchsorted(unit - units, "right"))
 
     def line_at(self, byte: int) -> int:
@@ -104,11 +106,14 @@ class TextIndex:
             # Chunks may grow to twice the size, so that typing does not leave slivers.
             stop = end if end - start < 2 * _CHUNK_BYTES else self._chunk_end(start + _CHUNK_BYTES)
             chunk, before = data[start:stop], data[utf8.character_start(data, start - 1) : start]
-            characters = int(np.count_nonzero(utf8.as_array(chunk) & 0xC0 != 0x80))
-            words = len(utf8.word_starts(before + chunk)) - len(utf8.word_starts(before))
-            ends = [chunk.count(b"\n"), chunk.count(b"\r"), chunk.count(b"\r\n")]
-            rows.append(
-                [len(chunk), int(self._weights(start, stop).sum()), characters, words, *ends]
-            )
+            cr = chunk.count(b"\r") if b"\r" in chunk else 0
+            lf, crlf = chunk.count(b"\n"), chunk.count(b"\r\n") if cr else 0
+            characters = units = len(chunk)
+            if not chunk.isascii():
+                text = chunk.decode()
+                characters, units = len(text), len(text.encode("utf-16-le")) // 2
+            in_word = utf8.in_word((before or b" ") + chunk)[max(len(before), 1) - 1 :]
+            words = int(np.count_nonzero(in_word[1:] > in_word[:-1]))
+            rows.append([len(chunk), units - crlf, characters, words, lf, cr, crlf])
             start = stop
         return rows

@@ -44,9 +44,14 @@ class Focus(QObject):
         """The pinned token of this track, or else its token at the cursor."""
         if track is self.track and self.index is not None:
             return track.token_near(self.cursor, self.index)
-        byte = self.selection[0] if self.selection else min(self.cursor, len(track.text) - 1)
-        if not self.selection and self.index is None and byte > 0 and track.text[byte] in b"\r\n":
-            byte -= 1  # at the end of a line, the word just typed is the subject
-        if byte < 0:
-            return None
+        byte = self.subject_in(track)
         return track.token_at(byte) or track.token_at(byte + 1)
+
+    def subject_in(self, track: Track) -> int:
+        """The byte that the cursor stands for. If it was dropped, the next one does."""
+        if self.selection:
+            return self.selection[0]
+        byte = min(self.cursor, len(track.text) - 1)
+        # At the end of a line, that is the word just typed.
+        at_line_end = self.index is None and byte > 0 and track.text[byte] in b"\r\n"
+        return max(byte - at_line_end, 0)

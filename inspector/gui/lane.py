@@ -22,6 +22,7 @@ from inspector.workers.start import start_live_worker
 HANG_SECONDS = 30
 _PART_BYTES = 2**20
 _RESTARTS = 2  # for one text; after that, only an edit tries again
+_SMALL_EDIT_BYTES = 1024
 _LOOK_AROUND = 4096
 
 
@@ -90,10 +91,12 @@ class Lane(Track):
             if self.info:
                 self.restart()
             return
+        idle = self.complete and not self._pending and len(edit.data) < _SMALL_EDIT_BYTES
+        send = self._channel.send_at_once if idle else self._channel.send
         self._number += 1
         self._pending.append((self._number, edit))
         self.settled, self._look, self._preview = False, None, None
-        self._channel.send(messages.Edited(self._number, edit))
+        send(messages.Edited(self._number, edit))
         if not self._watchdog.isActive():
             self._watchdog.start()
 

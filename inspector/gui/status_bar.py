@@ -31,9 +31,11 @@ class StatusBar(QStatusBar):
         for widget in (self._flash, self._encoding, self._line_ends):
             self.addPermanentWidget(widget)
         self._fade = single_shot(self, 3000, self._flash.clear)
+        # New words here lay out the whole window again, so the panes go first.
+        self._after_edit = single_shot(self, 30, self._update)
+        session.edited.connect(self._update_soon)
         session.flashed.connect(self._show_flash)
         for signal in (
-            session.edited,
             session.current_changed,
             session.texts_changed,
             session.stats_ready,
@@ -47,6 +49,10 @@ class StatusBar(QStatusBar):
     def _show_flash(self, words: str) -> None:
         self._flash.setText(words)
         self._fade.start()
+
+    def _update_soon(self) -> None:
+        if not self._after_edit.isActive():
+            self._after_edit.start()
 
     def _update(self) -> None:
         text, stats = self._session.current, self._session.stats

@@ -30,6 +30,7 @@ class Channel:
         theirs.close()
         self._outbox: queue.SimpleQueue[Iterator[object] | None] = queue.SimpleQueue()
         self._closed = False
+        self._sending = threading.Lock()
 
     @property
     def pid(self) -> int | None:
@@ -42,6 +43,11 @@ class Channel:
 
     def send(self, message: object) -> None:
         self._outbox.put(iter([message]))
+
+    def send_at_once(self, message: object) -> None:
+        """Saves the wait for another thread. Only for a small message into an empty pipe."""
+        with self._sending, contextlib.suppress(OSError):
+            self._pipe.send(message)
 
     def send_all(self, messages: Iterator[object]) -> None:
         """Send many messages, each made only when the pipe is ready for it."""
@@ -66,7 +72,8 @@ class Channel:
         with contextlib.suppress(OSError):  # the reader reports a process that has gone
             while (messages := self._outbox.get()) is not None:
                 for message in messages:
-                    self._pipe.send(message)
+                    with self._sending:
+                        self._pipe.send(message)
 
 
 def _child(module: str, pipe: Any, args: tuple[object, ...]) -> None:

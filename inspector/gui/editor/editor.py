@@ -40,6 +40,7 @@ class Editor(QPlainTextEdit):
         self.open_text, self._focus = text, focus
         self.active = False  # only the tab in front talks to the focus
         self._following = False
+        self._shared: tuple[int, int, int] | None = None
         self._gutter = Gutter(self)
         self.mirror = Mirror(text, self.document(), lambda: self.textCursor().position())
         self.mirror.filled.connect(self._restore_cursor)
@@ -174,6 +175,10 @@ class Editor(QPlainTextEdit):
         if self._following or self.mirror.busy or not (self.active and self.mirror.ready):
             return
         cursor, index = self.textCursor(), self.open_text.document.index
+        place = (cursor.position(), cursor.anchor(), self.open_text.document.version)
+        if place == self._shared:  # Qt sends three signals for one key
+            return
+        self._shared = place
         byte = index.byte_at(cursor.position())
         self._focus.move(
             byte, index.byte_at(cursor.anchor()) if cursor.hasSelection() else None, self
@@ -181,6 +186,7 @@ class Editor(QPlainTextEdit):
 
     def _follow_cursor(self, source: object) -> None:
         if self.active and source is not self:
+            self._shared = None
             start, end = self._focus.selection or (self._focus.cursor, self._focus.cursor)
             self._following = True
             self.setTextCursor(self._cursor(self._focus.cursor, start + end - self._focus.cursor))

@@ -40,7 +40,7 @@ class EditorTabs(QFrame):
             self._tabs, icon_button("plus", "New tab", self.new_tab), (self._hint, 1), spacing=4
         )
         top.setContentsMargins(4, 0, 12, 0)
-        self.setLayout(column(top, rule(), self.find_bar, (self._stack, 1), spacing=0, margin=2))
+        self.setLayout(column(top, rule(), self.find_bar, (self._stack, 1), spacing=0, margin=3))
 
         self._tabs.currentChanged.connect(self._tab_chosen)
         self._tabs.tabMoved.connect(self._tab_moved)

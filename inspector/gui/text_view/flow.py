@@ -99,13 +99,17 @@ class TextFlow(Flow):
         facts = list(zip(range(first, first + len(tokens)), *columns, strict=True))
         for line in lines:
             for run in line.row.runs if line.row else ():
-                begin, finish = line.base + run.offsets[0], line.base + run.offsets[-1]
-                for i in range(bisect_right(ends, begin), bisect_left(starts, finish)):
+                base, place = line.base, run.place
+                low = bisect_right(ends, base + run.offsets[0])
+                edge, far = None, 0.0
+                for i in range(low, bisect_left(starts, base + run.offsets[-1])):
                     if facts[i][2] == facts[i][3]:
                         continue
-                    near, _ = run.place(starts[i] - line.base)
-                    far, inside = run.place(ends[i] - line.base)
-                    line.boxes.append(Box(min(near, far), max(near, far), *facts[i]))
+                    near = far if starts[i] == edge else place(starts[i] - base)[0]
+                    edge = ends[i]
+                    far, inside = place(edge - base)
+                    sides = (near, far) if near < far else (far, near)
+                    line.boxes.append(Box(*sides, *facts[i]))
                     if inside:
                         line.inner_cuts.append(far)
         for token in facts:

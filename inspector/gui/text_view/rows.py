@@ -46,9 +46,9 @@ class Run:
 
     def place(self, byte: float) -> tuple[float, bool]:
         """The x of a byte, kept within the run, and whether that is inside a cell."""
-        cell = bisect_right(self.offsets, byte) - 1
-        if cell < 0 or cell == len(self.offsets) - 1 or byte == self.offsets[cell]:
-            return self.xs[max(cell, 0)], False
+        cell = bisect_right(self.offsets, byte, 1) - 1
+        if byte <= self.offsets[cell] or cell == len(self.offsets) - 1:
+            return self.xs[cell], False
         share = (byte - self.offsets[cell]) / (self.offsets[cell + 1] - self.offsets[cell])
         return self.xs[cell] + share * (self.xs[cell + 1] - self.xs[cell]), True
 
@@ -115,6 +115,11 @@ def fills_one_cell(character: str, face: Type) -> bool:
 _BLANKED = str.maketrans({"\t": " " * TAB_COLUMNS, "\r": " ", "\n": " "})
 
 
+@cache
+def _edges(cells: int, advance: float) -> list[float]:
+    return [cell * advance for cell in range(cells + 1)]
+
+
 class PlainRow(TextRow):
     def __init__(self, text: str, start: int, face: Type) -> None:
         self._text, self._face = text, face
@@ -125,6 +130,9 @@ class PlainRow(TextRow):
         if not self._text:
             return []
         advance = self._face.advance
+        if self._text.isascii() and "\t" not in self._text:
+            xs = _edges(len(self._text), advance)
+            return [Run(range(self.start, self.end + 1), xs)]
         widths = (advance * TAB_COLUMNS if c == "\t" else advance for c in self._text)
         offsets = accumulate(map(len, map(str.encode, self._text)), initial=self.start)
         return [Run(list(offsets), list(accumulate(widths, initial=0.0)))]

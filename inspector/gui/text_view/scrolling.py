@@ -4,10 +4,11 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QScrollBar
 
+from inspector.gui import theme
 from inspector.gui.text_view.flow import Flow, Line
 from inspector.gui.text_view.segments import segment_at
 
@@ -80,6 +81,9 @@ class MarkedScrollBar(QScrollBar):
         self._marks = marks
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), theme.colors().card)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # the style sheet clears it
         if self.maximum():
             super().paintEvent(event)
         with QPainter(self) as painter:

@@ -1,7 +1,5 @@
 """A token view that the mouse and the keyboard can point at, linked to others by a Focus."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QKeySequence, QMouseEvent, QPainter
 from PySide6.QtWidgets import QToolTip
@@ -56,14 +54,21 @@ class TokenView(TokenCanvas):
             for rect in self.token_rects(lambda box: box.start < end and box.end > start):
                 paint_outline(painter, rect.adjusted(0, 0, -1, 0), colors.accent)
         if not focus.selection:
-            color = colors.text if focus.track is self.track else colors.muted
-            for rect in self.token_rects(self._is_pinned()):
+            color, pinned = (
+                colors.text if focus.track is self.track else colors.muted,
+                self._pinned(),
+            )
+            for rect in self.token_rects(lambda box: box.number == pinned):
                 paint_outline(painter, rect.adjusted(-0.5, -0.5, -0.5, 0.5), color)
 
-    def _is_pinned(self) -> Callable[[Box], bool]:
-        token = self.focus.token_in(self.track)
-        number = token.index if token else None
-        return lambda box: box.number == number
+    def _pinned(self) -> int | None:
+        """The index of `focus.token_in`, found among the boxes, which is quicker."""
+        if self.focus.track is self.track and self.focus.index is not None:
+            return self.focus.index
+        byte = self.focus.subject_in(self.track)
+        boxes = (box for line in self.lines if line.end > byte for box in line.boxes)
+        near = [b.number for b in boxes if b.end > byte and b.start <= byte + 1 and b.start < b.end]
+        return min(near, default=None)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() != Qt.MouseButton.LeftButton and self.focus.selection:

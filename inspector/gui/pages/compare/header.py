@@ -20,8 +20,9 @@ from inspector.gui.track import Track
 from inspector.gui.widgets.basics import icon_button, tooltip
 from inspector.gui.widgets.lane_widgets import paint_dot
 
-FULL_HEIGHT, COMPACT_HEIGHT = 106, 50
+FULL_HEIGHT, COMPACT_HEIGHT = 102, 46
 _MARGIN = 10
+TOP_MARGIN = 4  # it is opaque, and so keeps clear of the card's round corners
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
@@ -42,6 +43,7 @@ class CountLabel(QLabel):
 class PaneHeader(QWidget):
     def __init__(self, track: Track) -> None:
         super().__init__()
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self._track = track
         self.standing = Standing()
         self.count = CountLabel(self, textFormat=Qt.TextFormat.PlainText)
@@ -87,16 +89,16 @@ class PaneHeader(QWidget):
         return " · ".join([info.library, info.algorithm, *[f"{info.size:,}"] * bool(info.size)])
 
     def _place_children(self) -> None:
-        self.menu_button.setGeometry(self.width() - 28, 4, 24, 20)
+        self.menu_button.setGeometry(self.width() - 28, 0, 24, 20)
         text = self.count.grouped
         font = theme.ui_font(15 if self._compact else 24 if len(text) < 8 else 19, bold=True)
         if font != self.count.font():
             self.count.setFont(font)
         width = QFontMetrics(font).horizontalAdvance(text) + 2
         if self._compact:
-            self.count.setGeometry(self.width() - 30 - width, 4, width, 20)
+            self.count.setGeometry(self.width() - 30 - width, 0, width, 20)
         else:
-            self.count.setGeometry(_MARGIN, 38, width, 28)
+            self.count.setGeometry(_MARGIN, 34, width, 28)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colors, standing = theme.colors(), self.standing
@@ -104,6 +106,9 @@ class PaneHeader(QWidget):
         difference_color = colors.good if standing.fewest else colors.muted
         difference = " · ".join(filter(None, ["fewest" * standing.fewest, standing.difference]))
         with QPainter(self) as painter:
+            painter.fillRect(event.rect(), colors.card)
+            painter.fillRect(0, self.height() - 1, self.width(), 1, colors.border)
+            painter.translate(0, -TOP_MARGIN)  # heights below count from the card's top
             paint_dot(painter, QPointF(_MARGIN + 4, 14), self._track.color)
             name_end = self.count.x() - 4 if self._compact else right - 18
             self._write(
@@ -146,7 +151,6 @@ class PaneHeader(QWidget):
                 self._paint_flags(
                     painter, right, 96, "text kept as it is" * standing.count.isdigit()
                 )
-            painter.fillRect(0, self.height() - 1, self.width(), 1, colors.border)
 
     def _paint_flags(self, painter: QPainter, right: float, y: int, otherwise: str) -> None:
         colors, flags = theme.colors(), self.standing.flags

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QStackedWidget
 
 from inspector.gui.focus import Focus
 from inspector.gui.lane import Lane
-from inspector.gui.pages.compare.header import PaneHeader
+from inspector.gui.pages.compare.header import TOP_MARGIN, PaneHeader
 from inspector.gui.session import Choices
 from inspector.gui.text_view.view import TokenView
 from inspector.gui.track import Track
@@ -34,7 +34,7 @@ class Pane(QFrame):
         self._body.addWidget(self.view)
         self._body.addWidget(self.message)
         layout = column(self.header, (self._body, 1), spacing=0)
-        layout.setContentsMargins(0, 0, 0, 4)  # clear of the card's round corners
+        layout.setContentsMargins(0, TOP_MARGIN, 0, 4)  # clear of the card's round corners
         self.setLayout(layout)
         self.menu = QMenu(self)
         self.menu.aboutToShow.connect(self._fill_menu)
