@@ -7,6 +7,7 @@ import queue
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,7 +28,7 @@ from inspector.workers import messages
 from inspector.workers.channel import Inbox, Send
 
 PAUSE_SECONDS = 0.3
-_REPORT_SECONDS = 0.1
+_REPORT_SECONDS = 0.15
 
 
 def serve(inbox: Inbox, send: Send, spec: TokenizerSpec) -> None:
@@ -44,6 +45,12 @@ def serve(inbox: Inbox, send: Send, spec: TokenizerSpec) -> None:
     _LiveWorker(tokenizer, inbox, send).run()
 
 
+def _give_way() -> None:
+    """Let the window go before this thread. Elsewhere it would slow the whole process."""
+    if sys.platform == "linux":
+        os.nice(10)
+
+
 @dataclass(frozen=True)
 class _Confirmed:
     number: int
@@ -54,6 +61,7 @@ class _LiveWorker:
     def __init__(self, tokenizer: Tokenizer, inbox: Inbox, send: Send) -> None:
         self._tokenizer, self._inbox, self._send = tokenizer, inbox, send
         self._tokens = IncrementalTokens(tokenizer, bytearray(), True)
+        self._background = ThreadPoolExecutor(1, initializer=_give_way)
         self._number = self._missing_bytes = 0
         self._halted = True  # until there is a text, and after a failure
         self._paused = self._unconfirmed = self._confirming = False
@@ -104,12 +112,17 @@ class _LiveWorker:
                     self._settle(outcome)
 
     def _advance(self) -> None:
-        is_first = not len(self._tokens.blocks)
-        splices = [self._tokens.advance()]
-        until = time.monotonic() + _REPORT_SECONDS * (not is_first)
+        if not len(self._tokens.blocks):
+            self._report([self._tokens.advance()])  # the first screen, at once
+        else:
+            self._report([self._background.submit(self._advance_a_while).result()])
+
+    def _advance_a_while(self) -> Splice:
+        blocks, until = self._tokens.blocks, time.monotonic() + _REPORT_SECONDS
+        stop, first = len(blocks), self._tokens.advance().first
         while not self._tokens.complete and self._inbox.empty() and time.monotonic() < until:
-            splices.append(self._tokens.advance())
-        self._report(splices)
+            first = min(first, self._tokens.advance().first)
+        return Splice(first, stop, blocks.between(first, len(blocks)))
 
     def _report(self, splices: list[Splice]) -> None:
         complete = self._tokens.complete
@@ -131,8 +144,7 @@ class _LiveWorker:
         threading.Thread(target=self._confirm, args=snapshot, daemon=True).start()
 
     def _confirm(self, number: int, text: bytes, match_special: bool, stitched: Integers) -> None:
-        if sys.platform == "linux":  # elsewhere this would slow the whole process
-            os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), 19)
+        _give_way()
         outcome: Tokens | InspectorError | None = None
         try:
             same = np.array_equal(self._tokenizer.encode_ids(text, match_special), stitched)

@@ -1,7 +1,5 @@
 """How does each tokenizer cut my text?"""
 
-import importlib
-import importlib.util
 from collections import defaultdict
 from typing import Any
 
@@ -18,6 +16,7 @@ from inspector.gui.editor.tabs import EditorTabs
 from inspector.gui.focus import Focus
 from inspector.gui.lane import Lane
 from inspector.gui.pages.base import Page
+from inspector.gui.pages.compare import differences, export, limits
 from inspector.gui.pages.compare.copying import copy_tokens
 from inspector.gui.pages.compare.pane import Pane
 from inspector.gui.pages.compare.panes import PaneGrid
@@ -52,6 +51,7 @@ class ComparePage(Page):
         self._resume = basics.button("Resume counting", lambda: self.pause_counting(False), "link")
         self._resume.hide()
         self._details = single_shot(self, _DETAILS_MS, self._update_details)
+        self._reached: list[bool] = []
         self._typing = single_shot(self, _TYPING_MS, self._update_pick)
         self._build_tool_bar()
         # Between the tool bar and the panes, for what a tool has to say.
@@ -75,9 +75,8 @@ class ComparePage(Page):
         self.focus.moved.connect(self._soon)
         session.edited.connect(lambda: self._typing.start())
         self.focus.hovered.connect(self.strip.update)
-        for name in ("differences", "limits", "export"):
-            if importlib.util.find_spec(f"{__package__}.{name}"):
-                importlib.import_module(f"{__package__}.{name}").install(self)
+        for tool in (differences, limits, export):
+            tool.install(self)
 
     def add_tool(self, widget: QWidget, *, right: bool = False) -> None:
         (self._right_tools if right else self._left_tools).addWidget(widget)
@@ -207,7 +206,9 @@ class ComparePage(Page):
             match = session.settings.match_special
             pick = Pick(track, token, track.text, count, match) if token else None
             # While a large text is counted, tokens change ten times a second, but not this one.
-            if track.complete or pick != session.pick:
+            reached = [lane.known_bytes > self.focus.cursor for lane in session.lanes]
+            if track.complete or (pick, reached) != (session.pick, self._reached):
+                self._reached = reached
                 session.set_pick(pick)
 
     def _update_progress(self) -> None:
