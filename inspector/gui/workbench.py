@@ -45,7 +45,7 @@ class Workbench(QObject):
         super().__init__(window)
         self.window = window
         self._store, self._may_lose_texts = store, False
-        self.session = session = Session(state.settings, self)
+        self.session = session = Session(state.settings, window)
         self.notice = Notice(closable=True)
         session.notified.connect(self.notice.say)
         self._keeper = Keeper(session, store, self._view_state)

@@ -37,7 +37,7 @@ def test_editing_messages_and_looking_up_a_marker(launch):
     assert app.find("qwen2 overhead").text() == "8 overhead (89%)"
     grey = [box.marks & KIND_BITS == Kind.SPECIAL for x in qwen.view.lines for box in x.boxes]
     assert grey == [True] * 3 + [False] + [True] * 5
-    place = qwen.view.token_rects(lambda box: box.index == 1)[0].center()
+    place = qwen.view.token_rects(lambda box: box.number == 1)[0].center()
     app.qtbot.mouseClick(qwen.view.viewport(), Qt.MouseButton.LeftButton, pos=place.toPoint())
     assert (app.session.pick.token.id, app.session.pick.token.kind) == (872, Kind.ORDINARY)
 

@@ -37,6 +37,7 @@ def test_enter_follows_the_files_line_ends_and_they_convert(launch, qtbot):
     assert (data, app.find("Line ends").text()) == (b"ax\r\n\r\n\r\nb", "CRLF")
     qtbot.keyClick(editor, Qt.Key.Key_Backspace)
     app.menu("Edit", "Convert line ends", "To LF")
+    app.settle()
     assert (data, app.find("Line ends").text()) == (b"ax\n\nb", "LF")
 
 
