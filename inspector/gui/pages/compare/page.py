@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -38,6 +38,8 @@ _TYPING_MS = 200  # and the Token panel, which starts a job, for a gap between k
 
 
 class ComparePage(Page):
+    restored = Signal()  # `tool_state` has been filled with what was saved
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.focus = Focus(self)
@@ -46,6 +48,8 @@ class ComparePage(Page):
         self.strip = Strip(session, self.focus, lambda: self.grid.tracks)
         self.strip_card = StripCard(self.strip)
         self.menu_actions: dict[str, list[QAction]] = defaultdict(list)  # by menu: File, Edit...
+        # JSON values by tool. A tool that changes its own emits `session.state_changed`.
+        self.tool_state: dict[str, dict[str, Any]] = {}
         self._layout_state: dict[str, Any] | None = {}
         self._progress = ProgressLine(lambda: self.pause_counting(True))
         self._resume = basics.button("Resume counting", lambda: self.pause_counting(False), "link")
@@ -133,13 +137,16 @@ class ComparePage(Page):
         self._update_details()
 
     def save_state(self) -> dict[str, Any]:
-        if self._layout_state is not None:
-            return self._layout_state
-        return {"editor_height": self._split.sizes()[0], "strip": self.strip_card.is_open}
+        layout = self._layout_state
+        if layout is None:
+            layout = {"editor_height": self._split.sizes()[0], "strip": self.strip_card.is_open}
+        return layout | {"tools": {name: dict(own) for name, own in self.tool_state.items()}}
 
     def restore_state(self, state: dict[str, Any]) -> None:
         kinds = {"editor_height": int, "strip": bool}
         self._layout_state = {key: kind(state[key]) for key, kind in kinds.items() if key in state}
+        self.tool_state.update({name: dict(own) for name, own in state.get("tools", {}).items()})
+        self.restored.emit()
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
