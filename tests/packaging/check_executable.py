@@ -232,6 +232,7 @@ def test_all_three_libraries_count_a_file_in_their_workers(app, display):
 
 def test_every_page_opens(app, display):
     with app.window(display) as window:
+        window.settle()
         for page in range(1, len(PAGES) + 1):
             window.xdotool("key", f"ctrl+{page}")
             window.settle()
@@ -242,6 +243,7 @@ def test_every_page_opens(app, display):
 
 def test_about_opens(app, display):
     with app.window(display, "-t", "bytes") as window:
+        window.settle()
         window.xdotool("key", "alt+h", "sleep", "0.5", "key", "Up", "Return")
         search = ["search", "--onlyvisible", "--name", "^About"]
         about = window.wait_until(lambda: window.xdotool(*search), "About")
