@@ -25,6 +25,7 @@ from inspector.gui.widgets.basics import (
     label,
     row,
     rule,
+    set_mono,
     set_role,
 )
 from inspector.storage import licences
@@ -44,9 +45,10 @@ class AboutDialog(QDialog):
         self.resize(900, 580)
 
         self._name, self._licence = label("", "heading"), ElidedLabel("", "muted")
-        self._text = QPlainTextEdit(readOnly=True, font=theme.mono_font(12), tabChangesFocus=True)
+        self._text = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self._text.setAccessibleName("Licence text")
         set_role(self._text, "bare")
+        set_mono(self._text, 12)
         parts = _list_of(licences.notices())
         parts.currentItemChanged.connect(self._show)
         parts.setCurrentRow(1)  # the first row is a heading
