@@ -7,8 +7,9 @@ import queue
 import sys
 import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -26,6 +27,9 @@ from inspector.core.tokens import Integers, Tokens
 from inspector.sources.resolve import load
 from inspector.workers import messages
 from inspector.workers.channel import Inbox, Send
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 PAUSE_SECONDS = 0.3
 _REPORT_SECONDS = 0.15
@@ -61,7 +65,6 @@ class _LiveWorker:
     def __init__(self, tokenizer: Tokenizer, inbox: Inbox, send: Send) -> None:
         self._tokenizer, self._inbox, self._send = tokenizer, inbox, send
         self._tokens = IncrementalTokens(tokenizer, bytearray(), True)
-        self._background = ThreadPoolExecutor(1, initializer=_give_way)
         self._number = self._missing_bytes = 0
         self._halted = True  # until there is a text, and after a failure
         self._paused = self._unconfirmed = self._confirming = False
@@ -116,6 +119,12 @@ class _LiveWorker:
             self._report([self._tokens.advance()])  # the first screen, at once
         else:
             self._report([self._background.submit(self._advance_a_while).result()])
+
+    @cached_property
+    def _background(self) -> "Executor":
+        from concurrent.futures import ThreadPoolExecutor  # late, for the sake of the launch
+
+        return ThreadPoolExecutor(1, initializer=_give_way)
 
     def _advance_a_while(self) -> Splice:
         blocks, until = self._tokens.blocks, time.monotonic() + _REPORT_SECONDS
