@@ -1,6 +1,5 @@
 """The panel itself: what the token is, its bytes and characters, and the same text elsewhere."""
 
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -17,8 +16,9 @@ from inspector.gui.jobs import Job
 from inspector.gui.lane import Lane
 from inspector.gui.session import Pick, Session
 from inspector.gui.token_panel.byte_grid import ByteGrid
-from inspector.gui.token_panel.entry import EntryPick, RelativesSection
 from inspector.gui.token_panel.parts import form
+from inspector.gui.token_panel.picks import EntryPick, PastedPick
+from inspector.gui.token_panel.relatives import RelativesSection
 from inspector.gui.token_panel.why import WhySection
 from inspector.gui.widgets import basics
 from inspector.gui.widgets.basics import STRETCH, ElidedLabel, column, holder, label, row
@@ -83,6 +83,7 @@ class TokenPanel(QFrame):
         value = label(wrap=True)
         value.setAccessibleName(f"Token {name}")
         value.setMinimumWidth(40)
+        value.setAlignment(Qt.AlignmentFlag.AlignAbsolute | value.alignment())  # also for Arabic
         value.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         if name in ("Piece", "Text", "Normalized"):
             value.setFont(theme.mono_font())
@@ -105,7 +106,10 @@ class TokenPanel(QFrame):
         pick = self._pick = self._session.pick
         self._details.setVisible(pick is not None)
         self._empty.setVisible(pick is None)
-        self._owner.setText(printable(pick.lane.label) if pick else "")
+        is_pasted = isinstance(pick, PastedPick)
+        self._owner.setText(
+            "Pasted IDs" if is_pasted else printable(pick.lane.label) if pick else ""
+        )
         if self.isVisible() or self.why.is_enlarged:
             self.why.show_pick(pick)
         if pick is None or not self.isVisible():
@@ -126,12 +130,12 @@ class TokenPanel(QFrame):
         )
         is_entry = isinstance(pick, EntryPick)
         self._relatives.setVisible(is_entry)
-        self._elsewhere_section.setVisible(len(self._others) > 1 and not is_entry)
+        self._elsewhere_section.setVisible(is_pasted or (len(self._others) > 1 and not is_entry))
         if is_entry:
             self._relatives.show_pick(pick)
             return
         for lane, chips in self._others.items():
-            self._elsewhere.setRowVisible(chips, lane is not pick.lane)
+            self._elsewhere.setRowVisible(chips, is_pasted or lane is not pick.lane)
         if text is self._session.current.data:
             self._job.cancel()
             self._show_elsewhere(
@@ -147,10 +151,9 @@ class TokenPanel(QFrame):
             chips.set_tokens([token for token in tokens if token.start < token.end], 12)
 
     def _pick_other(self, lane: Lane, token: Token) -> None:
-        if self._pick:
-            in_document = self._pick.text is lane.text and lane.complete
-            count = lane.totals.count if in_document else None
-            self._session.set_pick(replace(self._pick, lane=lane, token=token, count=count))
+        if pick := self._pick:
+            count = lane.totals.count if pick.text is lane.text and lane.complete else None
+            self._session.set_pick(Pick(lane, token, pick.text, count, pick.match_special))
 
 
 def _facts(pick: Pick, under: bytes) -> dict[str, str]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from enum import Enum, auto
 
+import regex
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFormLayout, QLabel, QSizePolicy, QWidget
@@ -12,6 +13,8 @@ from inspector.gui.widgets.basics import LabelRole, label
 from inspector.gui.widgets.token_chips import paint_chip, paint_outline
 
 _GAP = 2
+_RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
+_QUOTED = regex.compile("(?<=“).+?(?=”)")
 
 
 class Look(Enum):
@@ -35,6 +38,16 @@ def sized(text: str, role: LabelRole, pixels: int, *, wrap: bool = False) -> QLa
     widget.setStyleSheet(f"font-size: {pixels}px")
     widget.setMinimumWidth(40 * wrap)
     return widget
+
+
+def isolated(text: str) -> str:
+    """Keeps right-to-left text from turning round the line that it stands in."""
+    return f"\u2068{text}\u2069" if _RIGHT_TO_LEFT.search(text) else text
+
+
+def left_to_right(sentence: str) -> str:
+    """For a sentence that quotes tokens."""
+    return _QUOTED.sub(lambda quote: isolated(quote[0]), sentence)
 
 
 def paint_cell(painter: QPainter, box: QRectF, look: Look) -> None:

@@ -11,7 +11,7 @@ from inspector.analysis.explain.unigram import Sampling
 from inspector.analysis.explain.wording import measured, number, shown
 from inspector.gui.token_panel.letter_grid import Cell, LetterGrid, Row
 from inspector.gui.token_panel.merge_list import MergeList
-from inspector.gui.token_panel.parts import Look, sized
+from inspector.gui.token_panel.parts import Look, isolated, sized
 from inspector.gui.widgets.basics import STRETCH, column, holder, row, tooltip
 
 _SHOWN_SAMPLES = 5
@@ -91,7 +91,7 @@ class StepsView(QWidget):
             levels += [[]] * (height == len(levels))
             levels[height].append(Cell(start, end, shown(steps.between(start, end)), look, detail))
             pair = shown(steps.between(start, middle)), shown(steps.between(middle, end))
-            lines.append((" + ".join(pair), detail))
+            lines.append((" + ".join(map(isolated, pair)), detail))
         self._grid.set_rows(
             letters, [Row(sorted(cells, key=lambda c: c.start)) for cells in levels[::-1]]
         )

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 from inspector.analysis.explain.story import Stages, Story
 from inspector.analysis.explain.wording import shown
 from inspector.core.visible import printable, visible
-from inspector.gui.token_panel.parts import Look, Runs, form, sized
+from inspector.gui.token_panel.parts import Look, Runs, form, left_to_right, sized
 from inspector.gui.widgets.basics import LabelRole, column, set_role, tooltip
 
 _LONGEST = 90
@@ -82,7 +82,7 @@ class ReasonsView(QWidget):
 
     def show_story(self, story: Story) -> None:
         for value, text in ((self._left, story.left), (self._right, story.right)):
-            value.setText(text or "")
+            value.setText(left_to_right(text or ""))
             self._edges.setRowVisible(value, bool(text))
         self._heading.setVisible(bool(story.left or story.right))
         agrees = "✓ The replay gives the library's IDs." if story.stages else ""

@@ -11,8 +11,8 @@ from inspector.core.visible import printable
 from inspector.gui.dispatch import single_shot
 from inspector.gui.jobs import Job
 from inspector.gui.session import Pick, Session
-from inspector.gui.token_panel.entry import EntryPick
-from inspector.gui.token_panel.parts import sized
+from inspector.gui.token_panel.parts import left_to_right, sized
+from inspector.gui.token_panel.picks import EntryPick, PastedPick
 from inspector.gui.token_panel.steps_view import StepsView
 from inspector.gui.token_panel.story_views import ReasonsView, StagesView
 from inspector.gui.widgets import basics
@@ -37,7 +37,7 @@ class _StoryParts:
 
     def show(self, story: Story, sampling: Sampling) -> None:
         self.headline.setText(story.headline)
-        self.notes.setText("\n".join(story.notes))
+        self.notes.setText("\n".join(map(left_to_right, story.notes)))
         self.notes.setVisible(bool(story.notes))
         self.steps.show_steps(story.steps, sampling)
         self.reasons.show_story(story)
@@ -110,6 +110,13 @@ class WhySection(QWidget):
         if pick is None:
             return
         token, spec = pick.token, pick.lane.spec
+        if isinstance(pick, PastedPick) and pick.is_foreign:
+            self._job.cancel()
+            self._pause.stop()
+            self._pick, self._request = pick, ()
+            note = f"It is among the pasted IDs. {pick.lane.label} does not make it here."
+            self._show(Story("pasted", (printable(note),)))
+            return
         if isinstance(pick, EntryPick):
             request: tuple[object, ...] = (explain_entry, spec, token.id)
         else:

@@ -18,10 +18,12 @@ from inspector.gui.lane import Lane
 from inspector.gui.pages.base import Page
 from inspector.gui.pages.compare import differences, export, limits
 from inspector.gui.pages.compare.copying import copy_tokens
+from inspector.gui.pages.compare.differences.pasted_track import PastedTrack
 from inspector.gui.pages.compare.pane import Pane
 from inspector.gui.pages.compare.panes import PaneGrid
 from inspector.gui.pages.compare.strip import Strip
 from inspector.gui.pages.compare.strip_card import StripCard
+from inspector.gui.pages.compare.tool_bar import ToolBar
 from inspector.gui.session import Pick, Session
 from inspector.gui.tokenizers.lane_menu import fill_lane_menu
 from inspector.gui.track import Track
@@ -83,7 +85,7 @@ class ComparePage(Page):
             tool.install(self)
 
     def add_tool(self, widget: QWidget, *, right: bool = False) -> None:
-        (self._right_tools if right else self._left_tools).addWidget(widget)
+        (self._tool_bar.right if right else self._tool_bar.left).addWidget(widget)
 
     def copy_tokens(self, what: str, track: Track | None = None) -> None:
         """From this pane, or else from the one that was clicked last."""
@@ -176,9 +178,10 @@ class ComparePage(Page):
             setting_action(session, self, "Add BOS and EOS, as when sent", "add_special"),
         ]
         menu.addActions(self.special_actions)
-        self._left_tools = row(self._modes, self._whitespace, spacing=6)
-        self._right_tools = row(special, spacing=6)
-        self._tool_bar = row(self._left_tools, STRETCH, self._right_tools, spacing=6)
+        self._tool_bar = ToolBar()
+        self.add_tool(self._modes)
+        self.add_tool(self._whitespace)
+        self.add_tool(special, right=True)
 
     def _give_strip_room(self) -> None:
         editor, middle, strip = self._split.sizes()
@@ -207,16 +210,20 @@ class ComparePage(Page):
         session, track = self.session, self.focus.track
         # The panel's job starts a process, which would slow the tokenizers that are loading.
         loading = not session.pick and any(not (x.info or x.problem) for x in session.lanes)
-        if self.isVisible() and isinstance(track, Lane) and track.current and not loading:
-            token = self.focus.token_in(track)
-            count = track.totals.count if track.complete else None
-            match = session.settings.match_special
-            pick = Pick(track, token, track.text, count, match) if token else None
+        if self.isVisible() and track and track.current and not loading:
+            pick = self._pick_in(track)
             # While a large text is counted, tokens change ten times a second, but not this one.
             reached = [lane.known_bytes > self.focus.cursor for lane in session.lanes]
             if track.complete or (pick, reached) != (session.pick, self._reached):
                 self._reached = reached
                 session.set_pick(pick)
+
+    def _pick_in(self, track: Track) -> Pick | None:
+        token, match = self.focus.token_in(track), self.session.settings.match_special
+        count = track.totals.count if track.complete else None
+        if token and isinstance(track, Lane):
+            return Pick(track, token, track.text, count, match)
+        return track.pick(token, count, match) if token and isinstance(track, PastedTrack) else None
 
     def _update_progress(self) -> None:
         lanes, size = self.session.ready_lanes, len(self.session.current.data)

@@ -14,7 +14,7 @@ from inspector.gui.pages.vocabulary.audit_tab import AuditTab
 from inspector.gui.pages.vocabulary.summary_tab import SummaryTab
 from inspector.gui.pages.vocabulary.tokens_tab import TokensTab
 from inspector.gui.session import Session
-from inspector.gui.token_panel.entry import pick_entry
+from inspector.gui.token_panel.picks import pick_entry
 from inspector.gui.widgets import dialogs
 from inspector.gui.widgets.basics import STRETCH, button, column, row
 from inspector.gui.widgets.feedback import EmptyState

@@ -18,16 +18,15 @@ from inspector.gui import theme
 from inspector.gui.dispatch import single_shot
 from inspector.gui.jobs import Job
 from inspector.gui.lane import Lane
+from inspector.gui.pages.compare.differences.pasted_track import NAME, PastedTrack
 from inspector.gui.pages.compare.differences.scope import Scope
 from inspector.gui.pages.compare.differences.stepping import Stepper
 from inspector.gui.session import Choices
-from inspector.gui.track import Track
 from inspector.gui.widgets.feedback import Notice
 
 if TYPE_CHECKING:
     from inspector.gui.pages.compare.page import ComparePage
 
-NAME = "Pasted IDs"
 _PAUSE_MS = 150
 _CROWD = 300  # more tokens than this on one spot cannot be shown
 _ADDED = {"extra_bos", "extra_eos"}
@@ -47,12 +46,12 @@ class PastedPane(QObject):
         ids: Integers,
     ) -> None:
         super().__init__(page)
-        self._session, self._grid = page.session, page.grid
+        self._session, self._grid, self._focus = page.session, page.grid, page.focus
         self._scope, self._stepper, self._notice = scope, stepper, notice
         self._lane, self._ids, self._text = lane, ids, page.session.current
         taken = {each.color_index for each in self._session.lanes}
         colors = range(len(theme.colors().tokenizers))
-        self.track = Track(NAME, max(set(colors) - taken, default=colors[-1]), self)
+        self.track = PastedTrack(lane, max(set(colors) - taken, default=colors[-1]), self)
         self.removed = False
         self._inputs: object = None
         self._jump = True
@@ -182,4 +181,5 @@ class PastedPane(QObject):
 
     def _go_to_first(self) -> None:
         self._scope.set_pair(self._scope.pasted)
+        self._focus.track = self.track  # so that the Token panel shows the pasted token
         self._stepper.go_to_first()

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 from itertools import combinations
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
@@ -42,6 +43,7 @@ class Scope(QObject):
         self.twins: list[tuple[Lane, Lane]] = []  # their vocabularies are nearly the same
         self._pair: Pair | None = None
         self._strict: bool | None = None  # None until the user decides
+        self._strict_for = list(session.lanes)  # other tokenizers undo the decision
         self._vocabularies: dict[Lane, Vocabulary] = {}
         self._candidates: list[Lane] = []
         self._job = Job(session, self, self._found_twins)
@@ -94,6 +96,13 @@ class Scope(QObject):
             return None
         return comparison_of(tracks, self.strict_pairs(tracks))
 
+    def save_state(self) -> dict[str, Any]:
+        return {"only": self.only_differences, "strict": self._strict}
+
+    def restore_state(self, state: dict[str, Any]) -> None:
+        self._strict = strict if isinstance(strict := state.get("strict"), bool) else None
+        self.set_only_differences(state.get("only") is True)
+
     def set_only_differences(self, on: bool) -> None:
         self.only_differences = on
         self.changed.emit()
@@ -111,10 +120,12 @@ class Scope(QObject):
         self.set_pair(pair or self.pair)
 
     def _lanes_changed(self) -> None:
+        if set(self._session.lanes) != set(self._strict_for):
+            self._strict_for, self._strict = list(self._session.lanes), None
         lanes = self._session.ready_lanes
         vocabularies = {lane: lane.vocabulary for lane in lanes if lane.vocabulary}
         if vocabularies != self._vocabularies:
-            self._vocabularies, self._strict = vocabularies, None
+            self._vocabularies = vocabularies
             self.twins = [pair for pair in self.twins if set(pair) <= set(lanes)]
             sizes = {lane: lane.info.size for lane in vocabularies if lane.info}
             alike = (p for p in combinations(sizes, 2) if could_be_twins(sizes[p[0]], sizes[p[1]]))

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from inspector.gui.pages.compare.differences.pasted_pane import PastedPane
     from inspector.gui.pages.compare.page import ComparePage
 
+_NAME = "differences"
 _MARK_ALPHA = 90  # the handle shows through
 
 
@@ -52,6 +53,8 @@ class DifferencesTool(QObject):
         page.session.current_changed.connect(self._bar.forget)
         self._bar.marks_changed.connect(page.grid.repaint_views)
         self.scope.changed.connect(self._show_scope)
+        self.scope.changed.connect(self._remember)
+        page.restored.connect(lambda: self.scope.restore_state(page.tool_state.get(_NAME, {})))
 
     def _build_controls(self) -> None:
         page, scope, item = self._page, self.scope, partial(action, self)
@@ -83,8 +86,14 @@ class DifferencesTool(QObject):
             step.setFixedSize(28, self._toggle.sizeHint().height())
         page.add_tool(basics.holder(basics.row(self._toggle, *steps, spacing=2)))
 
+    def _remember(self) -> None:
+        if (state := self.scope.save_state()) != self._page.tool_state.get(_NAME):
+            self._page.tool_state[_NAME] = state
+            self._session.state_changed.emit()
+
     def _show_scope(self) -> None:
         scope, self._agreed = self.scope, None
+        self._toggle.setChecked(scope.only_differences)
         self._only.setChecked(scope.only_differences)
         self._strict.setChecked(scope.strict)
         self._strict.setEnabled(not (scope.pair and scope.pair == scope.pasted))
@@ -166,8 +175,10 @@ class DifferencesTool(QObject):
         from inspector.gui.pages.compare.differences.paste_dialog import PasteDialog
 
         self._session.page_requested.emit("Compare")
-        clicked = self._page.focus.track
-        lane = lane or (clicked if isinstance(clicked, Lane) else self._session.baseline)
+        # With a conversion and its original loaded, the IDs are most likely for those.
+        likely = [each for pair in self.scope.twins for each in pair] or self._session.ready_lanes
+        clicked = (each for each in likely if each is self._page.focus.track)
+        lane = lane or next(clicked, next(iter(likely), None))
         dialog = PasteDialog(self._session, self._page, lane)
         dialog.chosen.connect(self._compare_ids)
         dialog.open()

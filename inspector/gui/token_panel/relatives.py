@@ -14,21 +14,12 @@ from inspector.gui.jobs import Job
 from inspector.gui.lane import Lane
 from inspector.gui.session import Pick, Session
 from inspector.gui.token_panel.parts import Look, Runs
+from inspector.gui.token_panel.picks import pick_entry
 from inspector.gui.widgets.basics import STRETCH, clear, column, holder, label, row
 from inspector.gui.widgets.lane_widgets import LaneName
 from inspector.gui.widgets.token_chips import TokenChips
 
 _SHOWN = 16
-
-
-class EntryPick(Pick):
-    """Its text is only the token's own bytes, which need not be valid UTF-8."""
-
-
-def pick_entry(session: Session, lane: Lane, token_id: int) -> None:
-    if lane.vocabulary and token_id in lane.vocabulary:
-        token = lone_token(lane.vocabulary, token_id)
-        session.set_pick(EntryPick(lane, token, token.data))
 
 
 class RelativesSection(QWidget):
