@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QApplication, QComboBox, QTreeWidget
 
 from inspector.core.spec import TokenizerSpec
 from inspector.gui import theme
+from inspector.gui.session import Pick
 from tests.support import bare_library, shared_file
 
 TEXT = "the cat 1234 and 12"  # GPT-2: ·12|34 and ·12    Qwen 2: ·|1|2|3|4 and ·|1|2
@@ -81,6 +82,46 @@ def test_strict_turns_itself_on_for_twins_and_the_user_has_the_last_word(launch)
     assert app.find("Strict").isChecked()
     app.find("Strict").click()
     expect_summary(app, "No differences")
+
+
+def test_the_switches_are_back_after_a_restart(launch):
+    app = launch("gpt2", "qwen2")
+    app.show_text(TEXT)
+    app.click("Only differences")
+    app.find("Strict").click()
+    app.quit()
+    app = launch()
+    assert app.find("Only differences").isChecked() and app.find("Strict").isChecked()
+    expect_summary(app, "6 differences")  # the, ·cat, ·12, 34, ·and, ·12
+
+
+def test_the_tools_fit_a_narrow_window(launch):
+    app = launch("gpt2", "qwen2", size=(1024, 720))
+    app.click("Only differences")
+    app.settle()
+    assert app.window.width() == 1024 and app.bench.token_panel.isVisible()
+    for name in ("Only differences", "Export", "Check"):
+        tool = app.find(name)
+        assert (
+            tool.width() >= tool.sizeHint().width() == tool.visibleRegion().boundingRect().width()
+        )
+
+
+def test_the_token_panel_explains_pasted_tokens(launch):
+    app = launch("gpt2")
+    app.show_text("Hello world")
+    encode = bare_library("gpt2")
+    paste(app, encode("Hel") + encode("lo") + encode(" world"))
+    app.wait(lambda: app.find("Token Piece").text() == "Hel")
+    assert "GPT-2 does not make it here" in app.find("Why, in words").text()
+    assert app.find("The same text in GPT-2").accessibleDescription() == "Hello"
+    track = app.pane("Pasted IDs").track
+    app.compare.focus.pin(track, track.token_at(6))
+    app.wait(lambda: (story := app.bench.token_panel.why.story) and story.stages)
+    assert app.find("Token ID").text() == "995"
+    assert "gives the library's IDs" in app.find("Replay check").text()
+    app.click("Remove")
+    app.wait(lambda: type(app.session.pick) is Pick)
 
 
 def test_two_panes_can_be_compared_alone(launch):

@@ -5,8 +5,10 @@ from xml.etree import ElementTree
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
+from inspector.core.spec import TokenizerSpec
 from inspector.gui import theme
 from inspector.gui.pages.compare import export
+from inspector.gui.pages.compare.differences.slices import Slices
 from tests.support import bare_library
 
 TEXT = "the cat 1234"
@@ -14,6 +16,7 @@ TEXT = "the cat 1234"
 
 def choose(app, words):
     app.menu("File", "Export the comparison", words)
+    app.wait(lambda: not any(slices.running for slices in app.compare.findChildren(Slices)))
     app.settle()
 
 
@@ -80,6 +83,22 @@ def test_a_long_text_is_cut_to_the_place_in_view_or_refused(launch, tmp_path, mo
     monkeypatch.setattr(export, "MAX_TOKENS", 1000)
     choose(app, "CSV of all tokens…")
     assert "encode --format csv" in app.message
+
+
+def test_a_picture_starts_again_if_the_panes_change_under_it(launch):
+    app = launch("gpt2", "t5")
+    app.show_text("the cat 1234 and 12\n" * 200)
+    app.session.remove_tokenizer(app.session.lanes[1])
+    choose(app, "Copy as an image")
+    alone = QApplication.clipboard().image().size()
+    lane = app.session.add_tokenizer(TokenizerSpec("t5"))
+    app.settle()
+    app.menu("File", "Export the comparison", "Copy as an image")
+    QApplication.clipboard().clear()
+    for _ in range(3):
+        QApplication.processEvents()
+    app.session.remove_tokenizer(lane)
+    app.wait(lambda: QApplication.clipboard().image().size() == alone)
 
 
 def test_a_folder_that_is_not_there_gets_a_message(launch, tmp_path):

@@ -77,3 +77,12 @@ def test_the_other_models(launch):
     assert "gives the library's IDs" in app.find("Replay check").text()
     pin(app, "words", 0)
     assert "no model" in app.find("Why, in words").text()
+
+
+def test_an_arabic_token_does_not_turn_a_sentence_round(launch):
+    app = launch("xlm-roberta")
+    app.show_text("احتلّوا")
+    pin(app, "xlm-roberta", 0)
+    sentence = app.find("Why not joined: After").text()
+    assert sentence.startswith("“\u2068") and "\u2069” is " in sentence
+    assert app.find("Token Piece").alignment() & Qt.AlignmentFlag.AlignAbsolute

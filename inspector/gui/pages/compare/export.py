@@ -1,14 +1,14 @@
 """Saves or copies the comparison as the panes show it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QAction, QGuiApplication
+from PySide6.QtGui import QAction, QGuiApplication, QImage
 
 from inspector.core import utf8
 from inspector.core.errors import InspectorError
@@ -17,6 +17,7 @@ from inspector.gui import clipboard
 from inspector.gui.actions import action
 from inspector.gui.jobs import Job
 from inspector.gui.pages.compare.differences.scope import Scope, are_counted, comparison_of
+from inspector.gui.pages.compare.differences.slices import Slices
 from inspector.gui.pages.compare.picture import Picture, excerpt_words
 from inspector.gui.pages.compare.standing import Standing, standings
 from inspector.gui.track import Track
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 MAX_TOKENS = 1_000_000  # in all panes together, for CSV and JSON
 PAGE_BYTES = 100_000
 MARKDOWN_BYTES = 500
+T = TypeVar("T")
 
 
 def install(page: "ComparePage") -> None:
@@ -43,15 +45,20 @@ class _Exporter(QObject):
         scope = page.findChild(Scope)
         assert scope is not None
         self._scope = scope
+        self._slices = Slices(self)
+        self._drawing: Callable[[], Iterator[None]] | None = None
+        session = page.session
+        for changed in (session.edited, session.current_changed, scope.changed):
+            changed.connect(self._draw_again)
         saving = [
-            self._action("PNG image…", self._save_png),
-            self._action("SVG image…", self._save_svg),
+            self._action("PNG image…", partial(self._draw, Picture.image, self._save_png)),
+            self._action("SVG image…", partial(self._draw, self._svg, self._save_svg)),
             self._action("HTML page…", partial(self._save_data, "html", as_html)),
             self._action("CSV of all tokens…", partial(self._save_data, "csv", as_csv)),
             self._action("JSON of all tokens…", partial(self._save_data, "json", as_json)),
         ]
         copying = [
-            self._action("Copy as an image", self._copy_image),
+            self._action("Copy as an image", partial(self._draw, Picture.image, self._copy_image)),
             self._action("Copy as a Markdown table", self._copy_markdown),
         ]
         button, menu = basics.menu_button("Export")
@@ -89,20 +96,42 @@ class _Exporter(QObject):
         stem = re.sub(r"[^\w -]", "_", Path(self._session.current.title).stem)[:80]
         return f"{stem} tokens.{suffix}"
 
-    def _picture(self) -> Picture:
-        fading = self._scope.comparison() if self._scope.only_differences else None
-        return Picture(self._standings(), self._session.settings, self._top(), fading)
+    def _draw(
+        self, draw: Callable[[Picture], Generator[None, None, T]], use: Callable[[T], None]
+    ) -> None:
+        """Only the window's thread has the tokens and the fonts, so it draws, in slices."""
 
-    def _save_png(self) -> None:
-        make = partial(dialogs.png_bytes, self._picture().image())
+        def steps() -> Iterator[None]:
+            fading = self._scope.comparison() if self._scope.only_differences else None
+            try:
+                picture = Picture(self._standings(), self._session.settings, self._top(), fading)
+            except InspectorError as error:
+                self._session.report(error)
+                return
+            drawn = yield from draw(picture)
+            self._slices.stop()  # `use` may open a dialog, during which nothing must start again
+            use(drawn)
+
+        self._drawing = steps
+        self._slices.start(steps())
+
+    def _draw_again(self) -> None:
+        """A picture must not be half of one text and half of another."""
+        if self._slices.running and self._drawing:
+            self._slices.start(self._drawing())
+
+    def _svg(self, picture: Picture) -> Generator[None, None, bytes]:
+        return picture.svg(self._session.current.title)
+
+    def _save_png(self, image: QImage) -> None:
+        make = partial(dialogs.png_bytes, image)
         dialogs.export(self._session, self._page, self._file_name("png"), make)
 
-    def _save_svg(self) -> None:
-        data = self._picture().svg(self._session.current.title)
+    def _save_svg(self, data: bytes) -> None:
         dialogs.export(self._session, self._page, self._file_name("svg"), lambda: data)
 
-    def _copy_image(self) -> None:
-        QGuiApplication.clipboard().setImage(self._picture().image())
+    def _copy_image(self, image: QImage) -> None:
+        QGuiApplication.clipboard().setImage(image)
         self._session.flashed.emit("Copied the comparison as an image")
 
     def _copy_markdown(self) -> None:

@@ -1,6 +1,6 @@
 """The panes as a picture: drawn afresh at a fixed width, whatever the size of the window."""
 
-from collections.abc import Sequence
+from collections.abc import Generator, Iterator
 
 import regex
 from PySide6.QtCore import QBuffer, QIODevice, QPoint, QRect, QRectF, QSize, Qt
@@ -29,6 +29,8 @@ _COLUMNS = {1: 80, 2: 60, 3: 48, 4: 40}  # of characters, by the number of panes
 _MARGIN = 12
 _CAPTION = 22
 _SCALE = 2
+_SVG_STEP = 2**16
+_BAND = 8  # lines that are drawn in one step
 _RIGHT_TO_LEFT_RUN = regex.compile(
     r"(?<=>)(?=[^<>]*[\p{Bidi_Class=R}\p{Bidi_Class=AL}])[^<>]+(?=</text>)"
 )
@@ -36,6 +38,8 @@ _NOT_XML = regex.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 class Picture:
+    """`image` and `svg` are generators that draw a few lines at each step."""
+
     def __init__(
         self,
         standings: dict[Track, Standing],
@@ -44,21 +48,24 @@ class Picture:
         fading: Comparison | None,
     ) -> None:
         """A text that does not fit is shown from the byte `top`."""
-        self._standings, self._settings, self._fading = standings, settings, fading
+        self._standings, self._settings, self._top, self._fading = standings, settings, top, fading
         self._face = type_of(theme.TEXT_PIXELS)
-        rows = -(-len(standings) // max(_COLUMNS))
-        self._across = -(-len(standings) // rows)
+        self._rows = -(-len(standings) // max(_COLUMNS))
+        self._across = -(-len(standings) // self._rows)
         self._columns = _COLUMNS[self._across]
-        pages = [self._page(track, 0) for track in standings]
         self.caption = ""
+
+    def _lay_out(self) -> Iterator[None]:
+        standings, rows = self._standings, self._rows
+        pages = yield from self._pages(0)
         if not all(is_whole for _, is_whole in pages):
-            pages = [self._page(track, top) for track in standings]
+            pages = (yield from self._pages(self._top)) if self._top else pages
             start, end = int(pages[0][0][0].start), min(lines[-1].end for lines, _ in pages)
             pages = [
                 ([x for x in lines if x.start < end] or lines[:1], False) for lines, _ in pages
             ]
             self.caption = excerpt_words(start, end, len(next(iter(standings)).text))
-        if fading:
+        if self._fading:
             self.caption = f"Text on which the panes agree is faded. {self.caption}".strip()
         self._lines = [lines for lines, _ in pages]
         self._header_height = PaneHeader(next(iter(standings))).height()
@@ -70,13 +77,15 @@ class Picture:
             rows * (self._pane.height() + GAP) - GAP + 2 * _MARGIN + _CAPTION * bool(self.caption),
         )
 
-    def image(self) -> QImage:
+    def image(self) -> Generator[None, None, QImage]:
+        yield from self._lay_out()
         image = QImage(self._size * _SCALE, QImage.Format.Format_RGB32)
         image.setDevicePixelRatio(_SCALE)
-        self._paint(image)
+        yield from self._paint(image)
         return image
 
-    def svg(self, title: str) -> bytes:
+    def svg(self, title: str) -> Generator[None, None, bytes]:
+        yield from self._lay_out()
         buffer, svg = QBuffer(), QSvgGenerator()
         buffer.open(QIODevice.OpenModeFlag.WriteOnly)
         svg.setOutputDevice(buffer)
@@ -85,41 +94,56 @@ class Picture:
         svg.setViewBox(QRect(QPoint(), self._size))
         svg.setTitle(printable(title))
         svg.setDescription(self.caption)
-        self._paint(svg)
-        markup = _NOT_XML.sub("\ufffd", bytes(buffer.data().data()).decode())
-        markup = _RIGHT_TO_LEFT_RUN.sub(_right_to_left, markup)
+        yield from self._paint(svg)
+        buffer.close()
+        buffer.open(QIODevice.OpenModeFlag.ReadOnly)
+        parts, rest = [], b""
+        while not buffer.atEnd():
+            markup, end, rest = (rest + buffer.read(_SVG_STEP).data()).rpartition(b"</g>")
+            parts.append(self._portable((markup + end).decode()).encode())
+            yield None
+        return b"".join([*parts, rest])
+
+    def _portable(self, markup: str) -> str:
+        markup = _RIGHT_TO_LEFT_RUN.sub(_right_to_left, _NOT_XML.sub("\ufffd", markup))
         # Whoever opens it may lack our fonts, and colours stay under their letters only in mono.
         for font, kind in ((self._face.font, "monospace"), (theme.ui_font(), "sans-serif")):
             named = f' font-family="{font.family()}'
             markup = markup.replace(f'{named}"', f'{named}, {kind}"')
-        return markup.encode()
+        return markup
 
-    def _page(self, track: Track, top: int) -> tuple[list[Line], bool]:
-        mode, shape = self._settings.mode, (track, self._face, self._columns)
-        flow = TextFlow(*shape) if mode == "text" else ChipFlow(*shape, mode)
-        lines, at_end = Scroller(flow, MAX_LINES).page(top)
-        flow.place_tokens(lines := lines[:MAX_LINES])
-        return lines, at_end
+    def _pages(self, top: int) -> Generator[None, None, list[tuple[list[Line], bool]]]:
+        """Each pane's lines, and whether they reach the end of the text."""
+        pages = []
+        for track in self._standings:
+            mode, shape = self._settings.mode, (track, self._face, self._columns)
+            flow = TextFlow(*shape) if mode == "text" else ChipFlow(*shape, mode)
+            lines, at_end = Scroller(flow, MAX_LINES).page(top)
+            yield None
+            flow.place_tokens(lines := lines[:MAX_LINES])
+            pages.append((lines, at_end))
+            yield None
+        return pages
 
-    def _paint(self, device: QPaintDevice) -> None:
+    def _paint(self, device: QPaintDevice) -> Iterator[None]:
         colors = theme.colors()
         with QPainter(device) as painter:
             painter.fillRect(QRect(QPoint(), self._size), colors.window)
             for number, (track, lines) in enumerate(zip(self._standings, self._lines, strict=True)):
                 row, column = divmod(number, self._across)
-                painter.save()
+                painter.resetTransform()
                 painter.translate(
                     _MARGIN + column * (self._pane.width() + GAP),
                     _MARGIN + row * (self._pane.height() + GAP),
                 )
-                self._paint_pane(painter, track, lines)
-                painter.restore()
+                yield from self._paint_pane(painter, track, lines)
+            painter.resetTransform()
             painter.setFont(theme.ui_font(12))
             painter.setPen(colors.muted)
             painter.drawText(_MARGIN, self._size.height() - _MARGIN, self.caption)
 
-    def _paint_pane(self, painter: QPainter, track: Track, lines: Sequence[Line]) -> None:
-        colors, face, lines = theme.colors(), self._face, list(lines)
+    def _paint_pane(self, painter: QPainter, track: Track, lines: list[Line]) -> Iterator[None]:
+        colors, face = theme.colors(), self._face
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(colors.border)
         painter.setBrush(colors.card)
@@ -142,8 +166,15 @@ class Picture:
                 )
                 width = max(box.right - box.left - 1, 1)
                 painter.drawRoundedRect(QRectF(LEFT + box.left, y, width, height), 3, 3)
-        painting.paint_marks(painter, lines, face, track)
-        painting.paint_text(painter, lines, face, self._settings.show_whitespace)
+            yield None
+        for first in range(0, len(lines), _BAND):
+            band = lines[first : first + _BAND]
+            painter.save()
+            painter.translate(0, first * face.height)
+            painting.paint_marks(painter, band, face, track)
+            painting.paint_text(painter, band, face, self._settings.show_whitespace)
+            painter.restore()
+            yield None
         if self._fading:
             agreed = Agreed.within(self._fading, int(lines[0].start), lines[-1].end)
             agreed.fade(painter, lines, face)

@@ -1,8 +1,8 @@
 """The page itself: one tokenizer, seen through three tabs."""
 
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QStackedWidget
 
@@ -10,8 +10,6 @@ from inspector.analysis.vocabulary.summary import Usage, tally
 from inspector.core.spec import TokenizerSpec
 from inspector.gui.lane import Lane
 from inspector.gui.pages.base import Page
-from inspector.gui.pages.vocabulary.audit_tab import AuditTab
-from inspector.gui.pages.vocabulary.summary_tab import SummaryTab
 from inspector.gui.pages.vocabulary.tokens_tab import TokensTab
 from inspector.gui.session import Session
 from inspector.gui.token_panel.picks import pick_entry
@@ -21,24 +19,23 @@ from inspector.gui.widgets.feedback import EmptyState
 from inspector.gui.widgets.lane_widgets import LaneChooser
 from inspector.gui.widgets.segmented import Segmented
 
+if TYPE_CHECKING:
+    from inspector.gui.pages.vocabulary.audit_tab import AuditTab
+    from inspector.gui.pages.vocabulary.summary_tab import SummaryTab
+
 
 class VocabularyPage(Page):
+    """Summary and Audit are built on first use: all three at once would stall the window."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.tokens, self.summary, self.audit = (
-            TokensTab(session),
-            SummaryTab(session),
-            AuditTab(session),
-        )
+        self.tokens = TokensTab(session)
+        self._width = 4096
+        self._usage: Usage | None = None
         self._chooser = LaneChooser(session)
         self._view = Segmented("View", {"tokens": "Tokens", "summary": "Summary", "audit": "Audit"})
-        self._tabs: dict[str, TokensTab | SummaryTab | AuditTab] = {
-            "tokens": self.tokens,
-            "summary": self.summary,
-            "audit": self.audit,
-        }
         self._empty, self._stack = EmptyState("No tokenizer has loaded yet."), QStackedWidget()
-        for tab in (self._empty, *self._tabs.values()):
+        for tab in (self._empty, self.tokens):
             self._stack.addWidget(tab)
         self._watched: list[Lane] = []
         self._tallied: object = None  # what the usage that is shown or on its way is of
@@ -49,19 +46,36 @@ class VocabularyPage(Page):
             signal.connect(self.invalidate)
         self._chooser.chosen.connect(self._drop_pick)
         self._view.changed.connect(self._drop_pick)
-        self.summary.width_box.valueChanged.connect(session.state_changed)
-        self.summary.used_requested.connect(self._show_used)
-        for table in (self.tokens.table, self.audit.table):
-            table.chosen.connect(self._pick)
+        self.tokens.table.chosen.connect(self._pick)
+
+    @cached_property
+    def summary(self) -> "SummaryTab":
+        from inspector.gui.pages.vocabulary.summary_tab import SummaryTab
+
+        self._stack.addWidget(tab := SummaryTab(self.session))
+        tab.width_box.setValue(self._width)
+        tab.width_box.valueChanged.connect(self._set_width)
+        tab.used_requested.connect(self._show_used)
+        return tab
+
+    @cached_property
+    def audit(self) -> "AuditTab":
+        from inspector.gui.pages.vocabulary.audit_tab import AuditTab
+
+        self._stack.addWidget(tab := AuditTab(self.session))
+        tab.table.chosen.connect(self._pick)
+        return tab
 
     def refresh(self) -> None:
         for new in (lane for lane in self.session.lanes if lane not in self._watched):
             new.changed.connect(self._follow_tokens)
         self._watched = list(self.session.lanes)
-        lane, tab = self._chooser.lane, self._tabs[self._view.value]
+        lane, view = self._chooser.lane, self._view.value
+        tab = self.summary if view == "summary" else self._table_tab()
         self._stack.setCurrentWidget(tab if lane else self._empty)
         if lane:
             self._tally(lane)
+            self._sum_up_usage()
             tab.refresh(lane)
 
     def accept_drop(self, paths: list[Path]) -> bool:
@@ -77,7 +91,7 @@ class VocabularyPage(Page):
             "view": self._view.value,
             "search": self.tokens.search.text(),
             "by": self.tokens.mode.value,
-            "width": self.summary.width_box.value(),
+            "width": self._width,
             "tokenizer": self._chooser.lane.name if self._chooser.lane else "",
         }
 
@@ -86,10 +100,17 @@ class VocabularyPage(Page):
         self.tokens.mode.set_value(str(state.get("by")))
         self.tokens.search.setText(str(state.get("search", "")))
         if isinstance(width := state.get("width"), int) and 0 < width < 2**31:
-            self.summary.width_box.setValue(width)
+            self._width = width
         for lane in self.session.lanes:
             if lane.name == state.get("tokenizer"):
                 self._chooser.set_lane(lane)
+
+    def _table_tab(self) -> "TokensTab | AuditTab":
+        return self.audit if self._view.value == "audit" else self.tokens
+
+    def _set_width(self, width: int) -> None:
+        self._width = width
+        self.session.state_changed.emit()
 
     def _follow_tokens(self) -> None:
         """The live workers have the text's tokens already, so nothing is encoded again."""
@@ -105,15 +126,23 @@ class VocabularyPage(Page):
         self._tallied = subject
         self._show_usage(subject, None)
         if lane.complete and lane.vocabulary:
-            work = partial(tally, lane.blocks.ids(), lane.vocabulary.has_ids)
+            # If the tokens change meanwhile, so does the subject, and this tally is replaced.
+            blocks, has_ids = lane.blocks, lane.vocabulary.has_ids
             self.session.dispatcher.in_thread(
-                work, partial(self._show_usage, subject), self.session.report
+                lambda: tally(blocks.ids(), has_ids),
+                partial(self._show_usage, subject),
+                self.session.report,
             )
 
     def _show_usage(self, subject: tuple[TokenizerSpec, int], usage: Usage | None) -> None:
         if subject == self._tallied:
             self.tokens.set_usage(subject[0], usage)
-            self.summary.set_usage(usage)
+            self._usage = usage
+            self._sum_up_usage()
+
+    def _sum_up_usage(self) -> None:
+        if self._view.value == "summary":
+            self.summary.set_usage(self._usage)
 
     def _show_used(self) -> None:
         self.tokens.search.clear()
@@ -129,10 +158,9 @@ class VocabularyPage(Page):
             self.session.set_pick(None)
 
     def _export(self) -> None:
-        tab = self._tabs[self._view.value]
-        if isinstance(tab, SummaryTab):
-            dialogs.export_png(self.session, tab.content, "vocabulary")
-        elif listing := tab.table.listing:
+        if self._view.value == "summary":
+            dialogs.export_png(self.session, self.summary.content, "vocabulary")
+        elif listing := self._table_tab().table.listing:
             kept = [n for n, title in enumerate(listing.header) if title]
             rows = ([line[n] for n in kept] for line in listing.csv_rows())
             dialogs.export_csv(

@@ -59,9 +59,7 @@ class SummaryTab(QWidget):
         self._scripts, self._lengths = BarChart("Tokens by script"), Histogram("Tokens by length")
         self._overlap = HeatMap("Overlap")
         self._sizes, self._costs = BarChart("Embedding table"), BarChart("Attention cost")
-        self.width_box = QSpinBox(
-            prefix="width ", minimum=1, maximum=65536, singleStep=512, value=4096
-        )
+        self.width_box = QSpinBox(prefix="width ", minimum=1, maximum=65536, singleStep=512)
         self.width_box.setFixedHeight(24)
         self.width_box.setAccessibleName("Embedding width")
         self.width_box.valueChanged.connect(self._show_trade)
