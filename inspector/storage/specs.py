@@ -1,5 +1,6 @@
 """Tokenizer specs in JSON, for the saved state and for workspaces."""
 
+import os
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -10,7 +11,7 @@ T = TypeVar("T")
 
 
 def spec_to_json(spec: TokenizerSpec) -> dict[str, Any]:
-    is_path = not catalogue.find(spec.name) and Path(spec.name).exists()
+    is_path = not catalogue.find(spec.name) and os.path.exists(spec.name)  # noqa: PTH110 (raises on a long name)
     fields = {
         "name": str(Path(spec.name).absolute()) if is_path else spec.name,
         "label": spec.label,
@@ -22,9 +23,23 @@ def spec_to_json(spec: TokenizerSpec) -> dict[str, Any]:
 
 def spec_from_json(fields: Any) -> TokenizerSpec:
     """Raises ValueError, KeyError or TypeError for anything else."""
-    added = tuple(checked(token, str) for token in checked(fields, dict).get("added_tokens", ()))
-    label, pattern = (checked(fields.get(key, ""), str) or None for key in ("label", "pattern"))
-    return TokenizerSpec(checked(fields["name"], str), label, pattern, added)
+    added = tuple(checked(token, str) for token in entry(fields, "added_tokens", list, []))
+    label, pattern = (entry(fields, key, str, "") or None for key in ("label", "pattern"))
+    name = entry(fields, "name", str)
+    if not name.strip() or "\0" in name:
+        raise ValueError(f"a tokenizer cannot be named {name!r}")
+    return TokenizerSpec(name, label, pattern, added)
+
+
+def entry(fields: Any, key: str, kind: type[T], default: T | None = None) -> T:
+    """With a default, the key may be missing or null."""
+    if default is not None and checked(fields, dict).get(key) is None:
+        return default
+    value = checked(fields, dict)[key]
+    try:
+        return checked(value, kind)
+    except TypeError as error:
+        raise TypeError(f'"{key}": {error}') from error
 
 
 def checked(value: Any, kind: type[T]) -> T:

@@ -6,7 +6,7 @@ from typing import Any
 
 from inspector.core.spec import MAX_TOKENIZERS, TokenizerSpec
 from inspector.storage.settings import Settings
-from inspector.storage.specs import checked, spec_from_json, spec_to_json
+from inspector.storage.specs import checked, entry, spec_from_json, spec_to_json
 
 VERSION = 1
 _LAYOUT: dict[str, type] = {"geometry": str, "panel_width": int, "page": str}
@@ -61,6 +61,11 @@ def state_from_json(saved: Any, folder: Path) -> State:
     """Raises ValueError, KeyError or TypeError if it is damaged."""
     known = {setting.name for setting in fields(Settings)}
     settings = {k: v for k, v in checked(saved["settings"], dict).items() if k in known}
+    layout = checked(saved["layout"], dict)
+    for key in layout:
+        entry(layout, key, _LAYOUT[key])
+    if not 0 <= layout.get("panel_width", 0) < 2**16:
+        raise ValueError("the width of the Token panel is absurd")
     return State(
         tokenizers=[spec_from_json(spec) for spec in saved["tokenizers"]][:MAX_TOKENIZERS],
         baseline=checked(saved["baseline"], int),
@@ -68,7 +73,7 @@ def state_from_json(saved: Any, folder: Path) -> State:
         tabs=[_tab_from_json(checked(tab, dict), folder) for tab in saved["tabs"]],
         current=checked(saved["current"], int),
         recent=[Path(path) for path in checked(saved["recent"], list)],
-        layout={k: checked(v, _LAYOUT[k]) for k, v in checked(saved["layout"], dict).items()},
+        layout=layout,
         pages={name: checked(page, dict) for name, page in checked(saved["pages"], dict).items()},
     )
 

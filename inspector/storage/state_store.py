@@ -49,8 +49,15 @@ class StateStore:
                     self.warnings.append(f"{file} is from a newer release and was left as it is.")
                     continue
                 state = state_from_json(saved, file.parent)
-            except (OSError, ValueError, KeyError, TypeError, IndexError, RecursionError) as error:
-                if lock:
+            except (
+                OSError,
+                ValueError,
+                LookupError,
+                TypeError,
+                OverflowError,
+                RecursionError,
+            ) as error:
+                if lock and file.exists():  # if not, another copy has just taken it over
                     self._set_aside(file.parent, error)
                 continue
             if lock:
@@ -99,6 +106,15 @@ def _merged_tabs(states: list[State]) -> list[SavedTab]:
     first, *others = [state for state in states if state.tabs] or [State()]
     tabs = list(first.tabs)
     for tab in (tab for state in others for tab in state.tabs):
-        if tab.modified or all((tab.title, tab.path) != (kept.title, kept.path) for kept in tabs):
+        if tab.modified or not any(_is_same(tab, kept) for kept in tabs):
             tabs.append(tab)
     return tabs
+
+
+def _is_same(one: SavedTab, other: SavedTab) -> bool:
+    if (one.title, one.path) != (other.title, other.path):
+        return False
+    if one.text_file and other.text_file:  # such as two tabs named "Dropped text"
+        with contextlib.suppress(OSError):
+            return one.text_file.read_bytes() == other.text_file.read_bytes()
+    return one.text_file is None

@@ -1,6 +1,7 @@
 """A workspace: texts and tokenizers in one JSON file, to send to someone. See docs/formats.md."""
 
 import json
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,10 +9,11 @@ from inspector.core.errors import InspectorError
 from inspector.core.spec import MAX_TOKENIZERS, TokenizerSpec
 from inspector.core.textfile import read_text_file
 from inspector.core.utf8 import Text
-from inspector.storage.specs import checked, spec_from_json, spec_to_json
+from inspector.storage.specs import checked, entry, spec_from_json, spec_to_json
 
 FORMAT = "tokenizer-inspector-workspace"
 VERSION = 1
+_SEARCHED_BYTES = 2**20  # at each end: another program may have reordered the keys
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,10 @@ def workspace_bytes(workspace: Workspace) -> bytes:
 
 
 def looks_like_workspace(text: Text) -> bool:
-    return text[:256].lstrip().startswith(b"{") and f'"{FORMAT}"'.encode() in text[:256]
+    if not text[:256].lstrip().startswith(b"{"):
+        return False
+    ends = text[:_SEARCHED_BYTES], text[-_SEARCHED_BYTES:]
+    return any(re.search(rb'"format"\s*:\s*"%s"' % FORMAT.encode(), end) for end in ends)
 
 
 def read_workspace(path: Path) -> Workspace:
@@ -45,17 +50,18 @@ def read_workspace(path: Path) -> Workspace:
         saved = json.loads(read_text_file(path).data)
         if checked(saved, dict).get("format") != FORMAT:
             raise InspectorError(f"{path}: it is not a workspace")
-        if saved["version"] > VERSION:
+        if entry(saved, "version", int) > VERSION:
             raise InspectorError(f"{path}: this workspace needs a newer Tokenizer Inspector")
-        specs = [spec_from_json(spec) for spec in checked(saved["tokenizers"], list)]
+        specs = [spec_from_json(spec) for spec in entry(saved, "tokenizers", list)]
         if len(specs) > MAX_TOKENIZERS:
             raise ValueError(f"it has over {MAX_TOKENIZERS} tokenizers")
+        texts = entry(saved, "texts", list)
         return Workspace(
-            [(checked(t["title"], str), checked(t["text"], str).encode()) for t in saved["texts"]],
+            [(entry(t, "title", str), entry(t, "text", str).encode()) for t in texts],
             specs,
-            checked(saved.get("baseline", 0), int),
-            checked(saved.get("match_special", True), bool),
-            checked(saved.get("add_special", False), bool),
+            entry(saved, "baseline", int, 0),
+            entry(saved, "match_special", bool, True),
+            entry(saved, "add_special", bool, False),
         )
     except KeyError as error:
         raise InspectorError(f"{path}: this workspace lacks the key {error}") from error
