@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from inspector import COMMAND, __version__
-from inspector.core.errors import InspectorError, UndecodableTextError
+from inspector.core.errors import BinaryFileError, InspectorError, UndecodableTextError
 from inspector.core.spec import MAX_TOKENIZERS, TokenizerSpec
 
 COMMANDS = {
@@ -42,6 +42,11 @@ def _fail(message: str) -> int:
     return BAD_INPUT
 
 
+def _drop_output() -> None:
+    """Python would try to write the rest at exit, and complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def run(command: str, arguments: list[str]) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
@@ -51,13 +56,17 @@ def run(command: str, arguments: list[str]) -> int:
     try:
         status = int(module.run(parser.parse_intermixed_args(arguments)))
         sys.stdout.flush()
-    except UndecodableTextError as error:
+    except (UndecodableTextError, BinaryFileError) as error:
         return _fail(f"{error}; if it is text, name its encoding with --encoding")
     except InspectorError as error:
         return _fail(str(error))
     except BrokenPipeError:  # as with `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_output()
         return 0
+    except OSError as error:  # as when the output goes to a full disk
+        if error.filename is None:
+            _drop_output()
+        return _fail(f"{error.filename or 'standard output'}: {error.strerror or error}")
     except KeyboardInterrupt:
         return 130
     return status

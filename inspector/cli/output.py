@@ -25,6 +25,9 @@ def print_json(results: Iterable[Mapping[str, object]], **more: object) -> None:
 def print_rows(output_format: str, header: Sequence[str], rows: Iterable[Row]) -> None:
     """CSV, or a table for people. Cells are never cut short or wrapped."""
     if output_format == "csv":
+        if sys.stdout.isatty():
+            header = [printable(name) for name in header]
+            rows = ([printable(c) if isinstance(c, str) else c for c in row] for row in rows)
         write_csv(sys.stdout, header, rows)
         return
     from rich.cells import cell_len

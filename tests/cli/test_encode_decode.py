@@ -2,6 +2,7 @@ import csv
 import io
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -89,3 +90,24 @@ def test_subcommands_import_no_qt():
     command = [sys.executable, "-X", "importtime", ROOT / "main.py", "encode", "--text", "a"]
     done = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
     assert "tiktoken" in done.stderr and "PySide6" not in done.stderr
+
+
+def test_csv_cannot_act_on_a_terminal(cli, monkeypatch):
+    arguments = ("decode", "27", "99", "-t", "bytes", "--format", "csv")
+    assert "\x1bc" in cli(*arguments).out
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    assert "␛c" in cli(*arguments).out
+
+
+def test_utf16_without_a_bom_points_to_the_option(cli):
+    outcome = cli("encode", "-t", "bytes", stdin="wide".encode("utf-16-le"))
+    assert outcome.status == 2 and "--encoding" in outcome.err
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_a_full_disk_is_one_line():
+    command = [sys.executable, ROOT / "main.py", "encode", "--text", "a", "-t", "bytes"]
+    with Path("/dev/full").open("wb") as full:
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, check=False)
+    message = b"tokenizer-inspector: standard output: No space left on device\n"
+    assert (done.returncode, done.stderr) == (2, message)
