@@ -46,7 +46,7 @@ class Dispatcher(QObject):
             except InspectorError as error:
                 outcome = partial(failed, error)
             except Exception as error:
-                outcome = partial(_raise, error)
+                outcome = partial(_fail_and_raise, failed, error)
             self.post(partial(finish, outcome))
 
         self.threads_running += 1
@@ -60,7 +60,8 @@ class Dispatcher(QObject):
             function()
 
 
-def _raise(error: Exception) -> None:
+def _fail_and_raise(failed: Callable[[InspectorError], None], error: Exception) -> None:
+    failed(InspectorError(f"Unexpected error: {error!r}"))  # or the caller would wait for ever
     raise error
 
 

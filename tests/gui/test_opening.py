@@ -3,9 +3,13 @@
 import errno
 import json
 import os
+import time
 
-from PySide6.QtWidgets import QComboBox, QLabel, QTabBar
+import pytest
+from PySide6.QtWidgets import QComboBox, QLabel, QMessageBox, QTabBar
 
+from inspector.core.atomic import write_atomically
+from inspector.gui.files import saving
 from tests.support import bare_library, bundled_file
 
 
@@ -120,3 +124,62 @@ def test_a_workspace_travels_and_downloads_nothing(launch, tmp_path):
     path.write_text(json.dumps(saved | {"version": 2}))
     receiver.drop(path)
     assert "needs a newer" in receiver.message
+
+
+def test_utf16_without_a_bom_can_be_opened(launch, tmp_path):
+    app, path = launch("bytes"), tmp_path / "wide.txt"
+    path.write_bytes("wide".encode("utf-16-le"))
+    app.drop(path)
+    app.click("Choose an encoding…")
+    app.find("Encoding", QComboBox).setCurrentText("Unicode (utf-16le)")
+    app.click("Open")
+    app.settle()
+    assert app.session.current.data == b"wide"
+
+
+def test_reload_keeps_what_was_typed_after_the_offer(launch, tmp_path):
+    app, path = launch("bytes"), tmp_path / "notes.txt"
+    path.write_bytes(b"one")
+    app.drop(path)
+    path.write_bytes(b"longer")
+    app.wait(lambda: "changed on disk" in app.message)
+    app.settle()
+    app.type("my ")
+    app.click("Reload")
+    app.settle()
+    texts = {text.title: text.data for text in app.session.texts[1:]}
+    assert texts == {"notes.txt": b"longer", "notes.txt (my changes)": b"my one"}
+
+
+def test_saves_to_a_slow_disk_keep_their_order_and_later_keys(launch, tmp_path, monkeypatch):
+    app, path = launch("bytes"), tmp_path / "notes.txt"
+    path.write_bytes(b"")
+    app.drop(path)
+    delays = iter([0.5])
+
+    def slow_at_first(target, data):
+        time.sleep(next(delays, 0))
+        write_atomically(target, data)
+
+    monkeypatch.setattr(saving, "write_atomically", slow_at_first)
+    for key in "ab":
+        app.type(key)
+        app.menu("File", "Save")
+    app.settle()
+    assert (path.read_bytes(), app.session.current.modified) == (b"ab", False)
+
+    app.type("c")
+    app.menu("File", "Close tab")
+    app.bench.window.findChild(QMessageBox).defaultButton().click()
+    app.type("d")
+    app.settle()
+    assert (path.read_bytes(), app.session.current.data) == (b"abc", b"abcd")
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+def test_a_pipe_does_not_hold_up_other_files(launch, tmp_path):
+    app = launch("bytes")
+    os.mkfifo(tmp_path / "pipe")
+    (tmp_path / "next.txt").write_bytes(b"next")
+    app.drop(tmp_path / "pipe", tmp_path / "next.txt")
+    assert "not a regular file" in app.message and app.session.current.data == b"next"

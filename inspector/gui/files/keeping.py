@@ -12,7 +12,7 @@ from inspector.core import utf8
 from inspector.core.errors import InspectorError, naming_file
 from inspector.core.locations import resource
 from inspector.gui.dispatch import single_shot
-from inspector.gui.files.reading import ReadFile, read_file
+from inspector.gui.files.reading import ReadFile, file_stamp, read_file
 from inspector.gui.open_text import OpenText
 from inspector.gui.session import Session
 from inspector.storage.state import SavedTab, State
@@ -32,6 +32,7 @@ class Keeper(QObject):
         self._loading: list[SavedTab] = []
         self._complained = self._stopped = False
         self._restored_all = True
+        self._start: tuple[OpenText, int] | None = None  # the tab in front, as it was restored
 
     def restore(self, state: State) -> None:
         session = self._session
@@ -44,6 +45,7 @@ class Keeper(QObject):
             session.current.cursor = max(welcome.find(b"Strawberry"), 0)
         elif session.current not in session.texts:
             session.set_current(session.texts[0])
+        self._start = (session.current, session.current.history.state)
         for signal in (
             *(session.lanes_changed, session.texts_changed, session.current_changed),
             *(session.edited, session.settings_changed, session.state_changed),
@@ -66,13 +68,18 @@ class Keeper(QObject):
     def _restore_tab(self, tab: SavedTab, position: int, show: bool) -> None:
         session = self._session
 
-        def add(text: OpenText) -> None:
+        def add(text: OpenText, show: bool = show) -> None:
             text.cursor = utf8.character_start(text.data, tab.cursor)
             session.add_text(text, show=show, position=position)
 
         def loaded(file: ReadFile) -> None:
             self._loading.remove(tab)
-            add(file.as_tab())
+            # The user has not waited for it, and may have opened it or gone on elsewhere.
+            if all(text.path != file.path for text in session.texts):
+                add(
+                    file.as_tab(),
+                    show and (session.current, session.current.history.state) == self._start,
+                )
 
         def failed(error: InspectorError) -> None:
             if tab in self._loading:
@@ -84,7 +91,7 @@ class Keeper(QObject):
         try:
             if tab.text_file:
                 add(_kept_text(tab, tab.text_file))
-            elif tab.path and (tab.file_stamp or (0, 0))[1] <= _READ_AT_ONCE:
+            elif tab.path and (file_stamp(tab.path) or (0, 0))[1] <= _READ_AT_ONCE:
                 add(read_file(tab.path, tab.encoding).as_tab())
             elif tab.path:
                 self._loading.append(tab)

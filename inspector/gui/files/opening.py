@@ -8,7 +8,8 @@ from pathlib import Path
 from PySide6.QtCore import QFileSystemWatcher, QObject
 from PySide6.QtWidgets import QWidget
 
-from inspector.core.errors import InspectorError, UndecodableTextError
+from inspector.core import utf8
+from inspector.core.errors import BinaryFileError, InspectorError, UndecodableTextError
 from inspector.gui.files import workspaces
 from inspector.gui.files.encoding_dialog import EncodingDialog
 from inspector.gui.files.reading import ReadFile, file_stamp, read_file
@@ -32,6 +33,7 @@ class Opener(QObject):
         self._queue: deque[tuple[Path, str, OpenText | None]] = deque()
         self._problems: list[str] = []
         self._offered: set[tuple[str, tuple[int, int] | None]] = set()
+        self._expendable: tuple[OpenText, int] | None = None  # changes that the user gave up
         self._watcher = QFileSystemWatcher(self)
         self._watcher.fileChanged.connect(self.check_files)
         session.texts_changed.connect(self._watch)
@@ -83,8 +85,24 @@ class Opener(QObject):
         if text.path and news and not text.saving:
             self._offered.add((text.key, stamp))
             words = "Reload and lose my changes" if text.modified else "Reload"
-            reload = partial(self.open_text, text.path, text.encoding, text)
+            reload = partial(self._reload, text, text.path, text.history.state)
             self._session.notify(f"{text.title} has changed on disk.", "warn", [(words, reload)])
+
+    def _reload(self, text: OpenText, path: Path, state: int) -> None:
+        self._expendable = (text, state)
+        self.open_text(path, text.encoding, text)
+
+    def _replace(self, old: OpenText, file: ReadFile) -> None:
+        session, new = self._session, file.as_tab()
+        new.cursor = utf8.character_start(new.data, old.cursor)
+        session.add_text(new, position=session.texts.index(old))
+        if old.modified and self._expendable != (old, old.history.state):
+            old.title, old.path = f"{old.title} (my changes)", None
+            old.status_changed.emit()
+            session.notify(f"What you typed meanwhile is in the tab {old.title}.")
+        else:
+            session.close_text(old)
+        self._expendable = None
 
     def _add_tokenizer(self, path: Path) -> None:
         self._adder.add_path(path)
@@ -108,9 +126,8 @@ class Opener(QObject):
             workspaces.open_workspace(session, file.path)
             return
         same = next((text for text in session.texts if text.path == file.path), None)
-        if instead in session.texts:
-            session.add_text(file.as_tab(), position=session.texts.index(instead))
-            session.close_text(instead)
+        if instead and instead in session.texts:
+            self._replace(instead, file)
         elif same:
             session.set_current(same)
         else:
@@ -134,7 +151,7 @@ class Opener(QObject):
         path, _, instead = self._queue.popleft()
         self._read_next()
         choices: Choices = ()
-        if isinstance(error, UndecodableTextError):
+        if isinstance(error, UndecodableTextError | BinaryFileError):  # UTF-16 looks binary
             choices = [("Choose an encoding…", partial(self.choose_encoding, path, instead))]
         self._problems.append(str(error))
         self._session.notify("\n".join(self._problems[-5:]), "error", choices)

@@ -1,9 +1,11 @@
 """Reads a file for a tab, on a thread."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
 from inspector.core.document import Document
+from inspector.core.errors import InspectorError
 from inspector.core.textfile import read_text_file
 from inspector.gui.open_text import EDITABLE_BYTES, OpenText
 
@@ -31,6 +33,9 @@ class ReadFile:
 
 
 def read_file(path: Path, encoding: str) -> ReadFile:
+    if os.path.exists(path) and not path.is_file():  # noqa: PTH110 (raises on a long name)
+        # A pipe could keep the reader waiting, and cannot be read again at the next start.
+        raise InspectorError(f"{path}: it is not a regular file")
     stamp, file = file_stamp(path), read_text_file(path, encoding)
     document = Document(file.data)
     if len(file.data) <= EDITABLE_BYTES:

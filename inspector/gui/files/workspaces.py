@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from inspector.core.errors import InspectorError
 from inspector.core.spec import TokenizerSpec
 from inspector.core.textfile import MAX_TEXT_BYTES
+from inspector.gui.open_text import OpenText
 from inspector.gui.session import Session
 from inspector.gui.widgets import dialogs
 from inspector.storage.workspace import Workspace, read_workspace, workspace_bytes
@@ -48,9 +49,9 @@ def _apply(session: Session, workspace: Workspace) -> None:
     session.change_settings(
         match_special=workspace.match_special, add_special=workspace.add_special
     )
-    opened = [session.open_text(title, data) for title, data in workspace.texts]
-    if opened:
-        session.set_current(opened[0])
+    for number, (title, data) in enumerate(workspace.texts):
+        session.add_text(OpenText(title, data), show=not number)
+    session.page_requested.emit("Compare")
     if workspace.tokenizers and workspace.tokenizers != before:
         back = [("Put mine back", lambda: session.set_tokenizers(before))]
         session.notify("The workspace's tokenizers have taken the place of yours.", "info", back)
