@@ -48,6 +48,10 @@ class Document:
             self.build_index(len(self.data))
         return self._index
 
+    @property
+    def line_feeds(self) -> int:
+        return self._index.line_feeds if self.indexed else self.data.count(b"\n")
+
     def build_index(self, size: int) -> None:
         """Index this many more bytes ahead of the first use."""
         self._index.extend(size)

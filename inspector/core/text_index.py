@@ -61,6 +61,10 @@ class TextIndex:
     def units(self) -> int:
         return int(self._sums[-1, _UNITS])
 
+    @property
+    def line_feeds(self) -> int:
+        return int(self._sums[-1, _LF])
+
     def update(self, start: int, old_end: int, shift: int) -> None:
         """Follow an edit that has been made. It can change how its neighbours count."""
         first = self._chunk(_BYTES, start - 1)

@@ -64,7 +64,10 @@ def in_word(data: Text) -> Integers:
 
 def spell(data: Text) -> str:
     r"""The text, with `\xF0` for a byte that is no whole character. Never U+FFFD."""
-    return data.decode(errors="surrogateescape").translate(_ESCAPED_BYTES)
+    try:
+        return data.decode()  # far quicker, and one word can be megabytes long
+    except UnicodeDecodeError:
+        return data.decode(errors="surrogateescape").translate(_ESCAPED_BYTES)
 
 
 _WIDE_SPACES = [space.encode() for space in WHITE_SPACE if not space.isascii()]

@@ -6,7 +6,7 @@ from inspector.core.utf8 import Text, spell
 
 SPACE_SIGNS = {" ": "·", "\t": "→", "\n": "↵", "\r": "␍", "\xa0": "⍽"}
 _CONTROLS = "\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff"
-_INVISIBLE = "\xad\u061c\u1680\u180e\u2000-\u200f\u202f\u205f-\u206f\u3000\ufeff\ufff9-\ufffc"
+_INVISIBLE = "\xad\u061c\u1680\u180e\u2000-\u200f\u202f\u205f-\u206f\u3000\ufeff\ufff9-\ufffc\ufffe"
 _ACTIVE = re.compile(f"[{_CONTROLS}]")
 _HIDDEN = re.compile(f"[ \xa0{_CONTROLS}{_INVISIBLE}]")
 

@@ -10,7 +10,7 @@ _EXACT = "application/x-tokenizer-inspector-utf8"
 
 def mime_for(data: Text) -> QMimeData:
     mime = QMimeData()
-    mime.setText(data.decode())
+    mime.setText(_guarded(data.decode()))
     mime.setData(_EXACT, bytes(data))
     return mime
 
@@ -28,4 +28,9 @@ def copy_range(text: Text, start: int, end: int) -> None:
 
 
 def copy_text(text: str) -> None:
-    QGuiApplication.clipboard().setText(text)
+    QGuiApplication.clipboard().setText(_guarded(text))
+
+
+def _guarded(text: str) -> str:
+    """PySide takes a first U+FEFF or U+FFFE for a byte order mark, so give it one to take."""
+    return "\ufeff" + text if text.startswith(("\ufeff", "\ufffe")) else text

@@ -1,6 +1,5 @@
 """One tab's text: the document, its history and the file that it came from."""
 
-import re
 import uuid
 from collections.abc import Callable
 from pathlib import Path
@@ -14,11 +13,15 @@ from inspector.core.utf8 import Text
 
 EDITABLE_BYTES = 16 * 2**20
 EDITABLE_LINE_BYTES = 64 * 2**10  # the editor lays out a whole line for each key
+EDITABLE_LINES = 500_000  # and keeps an object for each line
 
 
-def why_read_only(data: Text) -> str | None:
+def why_read_only(document: Document) -> str | None:
+    data = document.data
     if len(data) > EDITABLE_BYTES:
         return "it is over 16 MB"
+    if len(data) >= EDITABLE_LINES and document.line_feeds >= EDITABLE_LINES:
+        return f"it has over {EDITABLE_LINES:,} lines"
     position = 0
     while position + EDITABLE_LINE_BYTES < len(data):
         position = data.rfind(b"\n", position, position + EDITABLE_LINE_BYTES + 1) + 1
@@ -41,7 +44,7 @@ class OpenText(QObject):
         self.saving = False
         self.document = data if isinstance(data, Document) else Document(data)
         self.history = History(self.document)
-        self.read_only = why_read_only(self.data)
+        self.read_only = why_read_only(self.document)
         self.cursor = 0
         self._saved_state: int | None = self.history.state
 
@@ -58,9 +61,14 @@ class OpenText(QObject):
         stats = self.document.index.stats
         return b"\r\n" if stats.crlf > stats.lf else b"\n"
 
+    @property
+    def convertible(self) -> bool:
+        """Also a read-only text can be: with CR for line ends, it is all one long line."""
+        return len(self.data) <= EDITABLE_BYTES
+
     def frozen(self) -> Text:
         """The bytes, safe to hand to another thread. A text that cannot change is not copied."""
-        fixed = self.read_only and not (self.history.next_undo() or self.history.next_redo())
+        fixed = not (self.convertible or self.history.next_undo() or self.history.next_redo())
         return self.data if fixed else bytes(self.data)
 
     def mark_saved(self, state: int | None) -> None:
@@ -82,7 +90,8 @@ class OpenText(QObject):
         self._change(self.history.next_redo(), self.history.redo)
 
     def convert_line_ends(self, newline: bytes) -> None:
-        self.replace(0, len(self.data), re.sub(rb"\r\n?|\n", newline, self.data))
+        plain = bytes(self.data).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        self.replace(0, len(self.data), plain.replace(b"\n", newline))
 
     def _change(self, edit: Edit | None, make: Callable[[], None]) -> None:
         if edit is None:
@@ -90,7 +99,7 @@ class OpenText(QObject):
         before = (self.modified, self.read_only)
         self.about_to_change.emit(edit)
         make()
-        self.read_only = why_read_only(self.data)
+        self.read_only = why_read_only(self.document)
         self.cursor = min(self.cursor, len(self.data))
         self.edited.emit(edit)
         if (self.modified, self.read_only) != before:

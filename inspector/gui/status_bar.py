@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QStatusBar
 
-from inspector.core.visible import counted
+from inspector.core.visible import counted, printable
 from inspector.gui.dispatch import single_shot
 from inspector.gui.session import Session
 from inspector.gui.widgets.basics import ElidedLabel, button, label
@@ -47,7 +48,10 @@ class StatusBar(QStatusBar):
         self._session.current.convert_line_ends(newline)
 
     def _show_flash(self, words: str) -> None:
-        self._flash.setText(words)
+        shown = self.fontMetrics().elidedText(  # a long name must not widen the window
+            printable(words), Qt.TextElideMode.ElideMiddle, self.width() // 2
+        )
+        self._flash.setText(shown)
         self._fade.start()
 
     def _update_soon(self) -> None:
@@ -67,4 +71,4 @@ class StatusBar(QStatusBar):
         self._counts.setText("     ".join(counted(*figure) for figure in figures))
         self._encoding.setText(text.encoding.upper() + " with BOM" * text.has_bom)
         self._line_ends.setText(stats.line_ends if stats else "…")
-        self.line_end_menu.setEnabled(not text.read_only)
+        self.line_end_menu.setEnabled(text.convertible)

@@ -33,7 +33,10 @@ class MainWindow(QMainWindow):
 
     def appear(self) -> None:
         """Show it, and paint its background without waiting for the event loop."""
-        self.show()
+        if self.height() == self.screen().availableSize().height():
+            self.showMaximized()  # or the title bar would push the status bar off the screen
+        else:
+            self.show()
         deadline = time.monotonic() + _EXPOSE_SECONDS
         while not self.windowHandle().isExposed() and time.monotonic() < deadline:
             time.sleep(0.002)

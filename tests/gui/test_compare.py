@@ -201,3 +201,12 @@ def test_themes_and_names(launch):
     for kind in (QAbstractButton, QAbstractScrollArea, QLineEdit):
         controls = [widget for widget in app.window.findChildren(kind) if widget.isVisible()]
         assert [widget for widget in controls if not widget.accessibleName()] == []
+
+
+def test_a_selected_first_word_is_copied_without_the_bos(launch):
+    app = launch("bert-uncased")
+    app.show_text("hello world")
+    app.menu("Tokenizers", "Add BOS and EOS, as when sent")
+    app.compare.focus.move(5, 0)
+    app.menu("Edit", "Copy IDs")
+    assert QGuiApplication.clipboard().text() == str(bare_library("bert-uncased")("hello"))

@@ -2,7 +2,7 @@
 
 import random
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QGuiApplication, QInputMethodEvent
 from PySide6.QtWidgets import QApplication, QLineEdit
 
@@ -20,7 +20,7 @@ def test_copy_paste_and_undo_keep_every_byte(launch, qtbot):
     for key in (Qt.Key.Key_A, Qt.Key.Key_C, Qt.Key.Key_End, Qt.Key.Key_V):
         qtbot.keyClick(editor, key, CONTROL)
     assert data == (HAZARDS * 2).encode()
-    assert QGuiApplication.clipboard().text().endswith(HAZARDS[1:])
+    assert QGuiApplication.clipboard().text() == HAZARDS
     app.settle()
     assert app.ids("gpt2") == bare_library("gpt2")(HAZARDS * 2)
     app.menu("Edit", "Undo")
@@ -106,3 +106,74 @@ def test_a_very_long_line_is_read_only_and_still_inspectable(launch, qtbot):
     app.type("needle", app.find("Find", QLineEdit))
     app.wait(lambda: app.find("Token Piece").text() == "Ġneedle")
     assert app.pane("gpt2").view.visible_range()[1] == len(text)
+
+
+def test_a_swapped_byte_order_mark_is_just_a_character(launch, qtbot):
+    app = launch("bytes")
+    app.show_text("\ufffeab")
+    editor = app.find("Text")
+    assert editor.toPlainText() == "□ab"
+    for key in (Qt.Key.Key_A, Qt.Key.Key_C, Qt.Key.Key_End):
+        qtbot.keyClick(editor, key, CONTROL)
+    app.type("c")
+    assert app.session.current.data == "\ufffeabc".encode()
+    assert QGuiApplication.clipboard().text() == "\ufffeab"
+
+
+def test_keys_typed_while_a_text_loads_arrive(launch):
+    app, lines = launch("bytes"), b"line\r\n" * 30_000
+    text = app.session.open_text("Large", lines)
+    assert not app.find("Text").mirror.ready
+    app.type("a\nb")
+    app.session.open_text("Other", b"")
+    app.wait(lambda: text.modified)
+    assert (text.data, app.session.current.data) == (b"a\r\nb" + lines, b"")
+
+
+def test_moving_the_selection_is_one_edit_and_a_picture_pastes_nothing(launch):
+    app = launch("bytes")
+    app.show_text("one\r\ntwo é")
+    editor, text = app.find("Text"), app.session.current
+    app.compare.focus.move(5, 0)
+    editor.insertFromMimeData(QMimeData())
+    editor.move_selection(11)
+    assert (text.data.decode(), app.compare.focus.selection) == ("two éone\r\n", (6, 11))
+    editor.move_selection(1)
+    assert text.data.decode() == "tone\r\nwo é"
+    text.undo()
+    assert text.data.decode() == "two éone\r\n"
+
+
+def test_undo_across_read_only_leaves_no_stale_selection(launch):
+    app = launch("bytes")
+    app.show_text("short")
+    app.menu("Edit", "Select all")
+    app.find("Text").insert(b"\n" * 500_000)
+    assert "500,000 lines" in app.session.current.read_only
+    assert app.compare.focus.selection is None
+    app.pane("bytes").view.selectAll()
+    app.menu("Edit", "Undo")
+    app.settle()
+    assert (app.count("bytes"), app.compare.focus.selection) == ("5", None)
+    app.type("x")
+    assert app.session.current.data == b"xshort"
+
+
+def test_a_long_text_with_cr_for_line_ends_can_be_converted(launch):
+    app = launch("bytes")
+    app.show_text("a line\r" * 10_000)
+    assert app.session.current.read_only
+    app.menu("Edit", "Convert line ends", "To CRLF")
+    app.settle()
+    assert (app.count("bytes"), app.session.current.read_only) == ("80000", None)
+
+
+def test_shift_tab_leaves_the_editor_and_a_double_click_stays_in_the_view(launch, qtbot):
+    app = launch("bytes", "words")
+    editor = app.find("Text")
+    qtbot.keyClick(editor, Qt.Key.Key_Tab)
+    assert b"\t" in app.session.current.data
+    qtbot.keyClick(editor, Qt.Key.Key_Backtab, Qt.KeyboardModifier.ShiftModifier)
+    assert app.window.focusWidget() is not editor
+    qtbot.mouseDClick(app.pane("bytes").view.viewport(), Qt.MouseButton.LeftButton)
+    assert app.compare.grid.maximised is None

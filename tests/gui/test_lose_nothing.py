@@ -127,3 +127,29 @@ def test_an_unexpected_exception_is_shown_and_logged(launch):
     app.settle()
     assert "ValueError: <b>odd</b>" in app.find("Error details").toPlainText()
     assert "odd" in user_folder("faults.log").read_text()
+
+
+def test_two_copies_keep_different_texts_of_one_title(launch):
+    copies = [launch("bytes"), launch("bytes")]
+    for number, copy in enumerate(copies):
+        copy.session.open_text("Dropped text", b"%d" % number)
+    for copy in copies:
+        copy.quit()
+    kept = launch().session.texts
+    assert sorted(text.title for text in kept) == ["Dropped text", "Dropped text", "Welcome"]
+
+
+def test_a_large_tab_that_comes_back_late_stays_behind_a_newer_one(launch, tmp_path):
+    first, path = launch("words"), tmp_path / "large.txt"
+    path.write_bytes(b"word " * 250_000)
+    first.drop(path)
+    first.quit()
+    second = launch(wait=False)
+    second.show_text("new")
+    assert set(texts(second)) == {"large.txt", "Test"}
+    assert second.session.current.title == "Test"
+
+
+def test_a_pane_without_a_count_does_not_stop_the_ranking(launch):
+    app = launch("gpt2", "bytes", "cl100k_base")
+    assert app.pane("gpt2").header.standing.fewest

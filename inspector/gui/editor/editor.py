@@ -1,5 +1,9 @@
 """The editing widget. Whatever Qt would insert in its own way goes straight to the bytes."""
 
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+
 from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
@@ -14,7 +18,7 @@ from PySide6.QtGui import (
     QTextCursor,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QMenu, QPlainTextEdit, QTextEdit
+from PySide6.QtWidgets import QMenu, QPlainTextEdit, QTextEdit, QWidget
 
 from inspector.core import utf8
 from inspector.core.errors import InspectorError
@@ -41,9 +45,10 @@ class Editor(QPlainTextEdit):
         self.active = False  # only the tab in front talks to the focus
         self._following = False
         self._shared: tuple[int, int, int] | None = None
+        self._held: deque[Callable[[], None]] = deque()  # input that waits for a text to load
         self._gutter = Gutter(self)
         self.mirror = Mirror(text, self.document(), lambda: self.textCursor().position())
-        self.mirror.filled.connect(self._restore_cursor)
+        self.mirror.filled.connect(self._resume)
         self.mirror.followed.connect(self._place_cursor)
         self.cursorPositionChanged.connect(self._share_cursor)
         self.selectionChanged.connect(self._share_cursor)
@@ -61,14 +66,27 @@ class Editor(QPlainTextEdit):
 
     def insert(self, data: bytes) -> None:
         """Put these exact bytes in place of the selection."""
+        if not self.mirror.ready:
+            self._held.append(partial(self.insert, data))
+            return
         try:
-            if self.mirror.ready:
-                self.open_text.replace(*self._selected_bytes(), data)
+            self.open_text.replace(*self._selected_bytes(), data)
         except InspectorError as error:
             self.refused.emit(error)
 
+    def move_selection(self, byte: int) -> None:
+        """As one edit, so that one undo takes it back."""
+        (start, end), data = self._selected_bytes(), self.open_text.data
+        if not start <= byte <= end:
+            low, middle, high = sorted((start, end, byte))
+            self.open_text.replace(low, high, bytes(data[middle:high] + data[low:middle]))
+            first = byte if byte < start else byte - (end - start)
+            self.setTextCursor(self._cursor(first + end - start, first))
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.matches(_Key.Undo):
+        if not self.mirror.ready:
+            self._held.append(partial(self.keyPressEvent, event.clone()))
+        elif event.matches(_Key.Undo):
             self.open_text.undo()
         elif event.matches(_Key.Redo):
             self.open_text.redo()
@@ -76,8 +94,12 @@ class Editor(QPlainTextEdit):
             self.insert(self.open_text.newline)
         elif event.key() == Qt.Key.Key_Escape:
             event.ignore()
-        elif self.mirror.ready:
+        else:
             super().keyPressEvent(event)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        """Tab is a character here, so Shift+Tab is the way out."""
+        return not forward and QWidget.focusNextPrevChild(self, False)
 
     def cut(self) -> None:
         if self.mirror.ready:
@@ -86,6 +108,8 @@ class Editor(QPlainTextEdit):
     def inputMethodEvent(self, event: QInputMethodEvent) -> None:
         if self.mirror.ready:
             super().inputMethodEvent(event)
+        elif event.commitString():
+            self.insert(event.commitString().encode(errors="replace"))
 
     def createMimeDataFromSelection(self) -> QMimeData:
         start, end = self._selected_bytes()
@@ -95,7 +119,8 @@ class Editor(QPlainTextEdit):
         return source.hasText() and not any(url.isLocalFile() for url in source.urls())
 
     def insertFromMimeData(self, source: QMimeData) -> None:
-        self.insert(clipboard.bytes_in(source))
+        if source.hasText():  # a picture must not wipe out the selection
+            self.insert(clipboard.bytes_in(source))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         mime = event.mimeData()
@@ -106,8 +131,13 @@ class Editor(QPlainTextEdit):
 
     def dropEvent(self, event: QDropEvent) -> None:
         """Qt's own would remove and insert in one step, in which positions cannot be followed."""
-        self.setTextCursor(self.cursorForPosition(event.position().toPoint()))
-        self.insertFromMimeData(event.mimeData())
+        target = self.cursorForPosition(event.position().toPoint())
+        own = event.source() in (self, self.viewport())
+        if own and event.proposedAction() == Qt.DropAction.MoveAction:
+            self.move_selection(self.open_text.document.index.byte_at(target.position()))
+        else:
+            self.setTextCursor(target)
+            self.insertFromMimeData(event.mimeData())
         self.dragLeaveEvent(QDragLeaveEvent())
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
@@ -168,11 +198,13 @@ class Editor(QPlainTextEdit):
         self.setTextCursor(self._cursor(byte))
         self._share_cursor()
 
-    def _restore_cursor(self) -> None:
+    def _resume(self) -> None:
         self._place_cursor(self.open_text.cursor)
+        while self._held and self.mirror.ready:
+            self._held.popleft()()
 
     def _share_cursor(self) -> None:
-        if self._following or self.mirror.busy or not (self.active and self.mirror.ready):
+        if self._following or not (self.active and self.mirror.in_step):
             return
         cursor, index = self.textCursor(), self.open_text.document.index
         place = (cursor.position(), cursor.anchor(), self.open_text.document.version)
@@ -193,7 +225,7 @@ class Editor(QPlainTextEdit):
             self._following = False
 
     def _share_scroll(self, value: int) -> None:
-        if self.active and self.mirror.ready and not (self._following or self.mirror.busy):
+        if self.active and self.mirror.in_step and not self._following:
             block = self.document().findBlockByLineNumber(value)
             number = value - block.firstLineNumber()
             inside = (

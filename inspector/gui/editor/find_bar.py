@@ -34,7 +34,7 @@ class FindBar(QWidget):
         self._outcome = label(role="danger")
         previous = icon_button("up", "Find previous", lambda: self.find_next(backward=True))
         following = icon_button("down", "Find next", self.find_next)
-        close = icon_button("close", "Close find", self.hide)
+        close = icon_button("close", "Close find", self._close)
         items = (self._words, previous, following, self._match_case, self._outcome, STRETCH, close)
         self.setLayout(row(*items, spacing=4, margin=6))
         self._position = self._left = 0
@@ -50,18 +50,23 @@ class FindBar(QWidget):
         self._words.selectAll()
 
     def find_next(self, backward: bool = False) -> None:
+        if not self._words.text():
+            self.start()
         start = self._focus.selection[0] if self._focus.selection else self._focus.cursor
         self._begin(start + (bool(self._focus.selection) and not backward), backward)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
-            self.hide()
-            if parent := self.parentWidget():
-                parent.setFocus()
+            self._close()
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.find_next(bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
         else:
             super().keyPressEvent(event)
+
+    def _close(self) -> None:
+        self.hide()
+        if parent := self.parentWidget():
+            parent.setFocus()
 
     def _find_here(self) -> None:
         self._begin(
@@ -98,3 +103,4 @@ class FindBar(QWidget):
             self._searcher.start()
         else:
             self._outcome.setText("Not found")
+            self.show()

@@ -15,9 +15,10 @@ from inspector.gui.dispatch import single_shot
 from inspector.gui.open_text import OpenText
 
 _STAND_INS = {code: chr(0x2400 + code) for code in range(32) if chr(code) not in "\t\n"} | {
-    ord(character): "□" for character in "\x85\u2028\u2029\ufdd0\ufdd1\ufeff\ufffc"
+    ord(character): "□" for character in "\x85\u2028\u2029\ufdd0\ufdd1\ufeff\ufffc\ufffe"
 }
 _FILL_BYTES = 64 * 1024  # per turn of the event loop
+_FILL_LINES = 4096
 
 
 def shown(data: utf8.Text) -> str:
@@ -54,18 +55,32 @@ class Mirror(QObject):
     def ready(self) -> bool:
         return not (self._filler.isActive() or self._repair.isActive() or self._text.read_only)
 
+    @property
+    def in_step(self) -> bool:
+        """The widget's positions are the text's, though it may not have all of the text yet."""
+        return not (self.busy or self._repair.isActive() or self._text.read_only)
+
     def refill(self) -> None:
         self._repair.stop()
         self._copied = 0
         self._write(0, self._length(), "")
         self._fill()
 
+    def detach(self) -> None:
+        """Qt deletes a widget later, and until then it must not follow edits."""
+        self._filler.stop()
+        self._repair.stop()
+        self._text.about_to_change.disconnect(self._note_range)
+        self._text.edited.disconnect(self._follow)
+
     def _length(self) -> int:
         return self._document.characterCount() - 1
 
     def _fill(self) -> None:
-        data = self._text.data
-        stop = data.find(b"\n", self._copied + _FILL_BYTES) + 1 or len(data)
+        data, size = self._text.data, _FILL_BYTES
+        while data.count(b"\n", self._copied, self._copied + size) > _FILL_LINES:
+            size //= 2
+        stop = data.find(b"\n", self._copied + size) + 1 or len(data)
         self._write(self._length(), self._length(), shown(data[self._copied : stop]))
         self._copied = stop
         if stop < len(data):
@@ -98,7 +113,8 @@ class Mirror(QObject):
         if self.busy or self._text.read_only:
             return
         start, end, first, stop = self._outdated
-        if not self.ready or len(edit.data) > 4 * _FILL_BYTES:
+        large = len(edit.data) > 4 * _FILL_BYTES or edit.data.count(b"\n") > 4 * _FILL_LINES
+        if large or not self.ready:
             self._text.cursor = edit.new_end if edit.start else 0
             self.refill()
             return

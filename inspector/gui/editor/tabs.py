@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar
 
+from inspector.core.document import Edit
 from inspector.core.visible import printable
 from inspector.gui.editor.editor import Editor
 from inspector.gui.editor.find_bar import FindBar
@@ -48,7 +49,7 @@ class EditorTabs(QFrame):
         session.texts_changed.connect(self._sync)
         session.current_changed.connect(self._show_current)
         session.settings_changed.connect(self._restyle)
-        session.edited.connect(self._viewer.follow_edit)
+        session.edited.connect(self._follow_edit)
         focus.moved.connect(self._remember_cursor)
         self._show_current()
 
@@ -97,6 +98,7 @@ class EditorTabs(QFrame):
         for text in [t for t in self._editors if t.read_only or t not in self._session.texts]:
             editor = self._editors.pop(text)
             editor.active = False
+            editor.mirror.detach()
             self._stack.removeWidget(editor)
             editor.deleteLater()
         if not current.read_only and current not in self._editors:
@@ -114,6 +116,12 @@ class EditorTabs(QFrame):
         self._hint.setText(f"Read-only, as {current.read_only}" if current.read_only else _HINT)
         basics.set_role(self._hint, "warning" if current.read_only else "muted")
         self._restyle()
+
+    def _follow_edit(self, edit: Edit) -> None:
+        """Without an editor that follows it, nothing else would end a selection that is gone."""
+        if self._session.current.read_only or not self.editor:
+            self._viewer.follow_edit(edit)
+            self._focus.move(edit.new_end if edit.start else 0, source=self.editor)
 
     def _restyle(self) -> None:
         self._viewer.set_style(self._session.text_pixels + 1, show_whitespace=False)

@@ -14,7 +14,7 @@ from inspector.gui.text_view.rows import TAB_COLUMNS, Run, TextRow, Type
 INVISIBLE_SIGN = "□"
 # Joiners, tags and Arabic number signs take part in shaping, so they stay where a letter has them.
 _NEEDS_CELL = regex.compile(
-    r"[\p{Cc}\p{Z}\ufffc\u115f\u1160\u3164\uffa0]"
+    r"[\p{Cc}\p{Z}\ufffc\ufffe\u115f\u1160\u3164\uffa0]"
     r"|(?![\u200c\u200d\U000e0020-\U000e007f\p{Prepended_Concatenation_Mark}])\p{Cf}"
     r"|(?<=^|\s)[\p{Cf}\p{Variation_Selector}]"
 )

@@ -83,6 +83,10 @@ class TokenView(TokenCanvas):
         else:
             self.focus.move(byte, source=self)
 
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """Two clicks on a token are not meant for the pane, which would maximise itself."""
+        self.mousePressEvent(event)
+
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         point = event.position()
         if not event.buttons() & Qt.MouseButton.LeftButton:
@@ -130,7 +134,8 @@ class TokenView(TokenCanvas):
     def copy(self) -> None:
         token = self.focus.token_in(self.track)
         start, end = self.focus.selection or ((token.start, token.end) if token else (0, 0))
-        clipboard.copy_range(self.track.text, start, end)
+        if start < end:
+            clipboard.copy_range(self.track.text, start, end)
 
     def _walk(self, step: int, selecting: bool) -> None:
         cursor = self.focus.cursor

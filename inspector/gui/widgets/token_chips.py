@@ -32,7 +32,8 @@ _GAP = 2
 
 def chip_label(token: Token) -> str:
     """The token's text with white space shown, or its bytes if they are no whole characters."""
-    words = token.data.hex(" ").upper() if token.kind == Kind.PARTIAL else visible(token.data)
+    data = token.data[: 4 * (_LABEL_CHARACTERS + 1)]  # one word can be megabytes long
+    words = data.hex(" ").upper() if token.kind == Kind.PARTIAL else visible(data)
     return words if len(words) <= _LABEL_CHARACTERS else words[:_LABEL_CHARACTERS] + "…"
 
 

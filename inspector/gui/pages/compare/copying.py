@@ -23,7 +23,10 @@ def copy_tokens(track: Track, selection: Span | None, what: str) -> int:
             f"Over {MAX_COPIED_TOKENS:,} tokens are too many to copy. Select fewer, or use "
             "`tokenizer-inspector encode`."
         )
-    values: list[int] | list[str] = track.tokens_in(start, end)[0].ids.tolist()
+    tokens = track.tokens_in(start, end)[0]
+    if end - start < len(track.text):  # BOS and EOS belong to the whole text, not to its first word
+        tokens = track.blocks.between(*track.blocks.within(start, end))
+    values: list[int] | list[str] = tokens.ids.tolist()
     if what == "pieces" and vocabulary.has_ids:
         ids = [int(value) for value in values]
         pieces = {token_id: vocabulary.piece(token_id) for token_id in set(ids)}

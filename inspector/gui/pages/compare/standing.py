@@ -41,9 +41,8 @@ def standings(
     final = {track: totals[track].count for track in tracks if track.complete}
     # A count that is low because text was lost never ranks best.
     fair = [count for track, count in final.items() if not totals[track].lossy]
-    best = (
-        min(fair) if len(final) == len(tracks) and len(set(final.values())) > 1 and fair else None
-    )
+    decided = all(track.complete or track.problem for track in tracks)
+    best = min(fair) if decided and len(set(final.values())) > 1 and fair else None
 
     def standing(track: Track) -> Standing:
         count = totals[track].count
