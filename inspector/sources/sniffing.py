@@ -46,7 +46,7 @@ _TEXT_FORMATS = {
     Format.TEKKEN: r'\s*\{.*"default_num_special_tokens"\s*:',
     # Any rank file starts with single bytes or other short tokens, whose Base64 is padded.
     Format.RANKS: r"\s*(?=[^=]{2,40}=)(?:(?:[A-Za-z0-9+/]{2}[A-Za-z0-9+/=]{2})+[ \t]+\d+\s+){8}",
-    Format.MERGES: r"#version: 0\.2[^\n]*\n\S+ \S+\r?\n",
+    Format.MERGES: r"#version: 0\.2[^\r\n]*[\r\n]+\S+ \S+[ \t]*[\r\n]",
     Format.VOCAB_JSON: rf"\s*\{{(?:\s*{_JSON_STRING}\s*:\s*\d+\s*,){{8}}",
     Format.WORD_LIST: r"\s*(?:\S+[ \t]*[\r\n]\s*){5}",
     Format.OTHER_JSON: r"\s*[\[{]",

@@ -70,6 +70,19 @@ def test_a_word_piece_vocabulary(tmp_path, encoding, line_end):
     assert "lower-cased" in load(path).info.notes[0]
 
 
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_no_merge_is_lost_to_the_line_ends(tmp_path, line_end):
+    pieces = ["Ġ", "a", "b", "ab", "Ġab", *"cdefghijkl"]
+    write_files(tmp_path, {"vocab.json": {piece: i for i, piece in enumerate(pieces)}})
+    merges = tmp_path / "merges.txt"
+    merges.write_bytes(line_end.join(["#version: 0.2", "a b", "Ġ ab", ""]).encode())
+    assert files.is_tokenizer(merges) and ids(load(merges), "ab ab") == [3, 4]
+    for rest in ("", f"#version: 0.2{line_end}"):
+        merges.write_bytes(rest.encode())
+        with pytest.raises(TokenizerError, match=r"merges\.txt: it has no merges"):
+            load(merges)
+
+
 def test_clips_vocabulary_marks_the_ends_of_words(tmp_path):
     pieces = [
         "!",

@@ -24,6 +24,7 @@ from inspector.sources.model_config import ModelConfig
 _USUAL_SPECIAL = re.compile(
     r"<\|(?:end|start)oftext\|>|<(?:/?s|pad|unk|mask)>|\[(?:PAD|UNK|CLS|SEP|MASK)\]"
 )
+_LINE_END = re.compile(r"\r\n?|\n")  # splitlines would also cut inside some pieces
 _LIKE_GPT2 = ("gpt2", "gptj", "gpt_neo", "codegen", "opt", "whisper")
 _LIKE_ROBERTA = ("roberta", "bart", "longformer", "led")
 _OWN_WORD_SPLITTERS = ("bertjapanese", "roformer")
@@ -41,8 +42,8 @@ def _enclose(tokenizer: Backend, first: int | None, last: int | None) -> None:
 
 def parse_merges(text: str, ids: dict[str, int]) -> list[list[str]]:
     merges = []
-    for number, line in enumerate(text.split("\n"), 1):
-        pair = re.findall(r"[^ \t\r]+", line)
+    for number, line in enumerate(_LINE_END.split(text), 1):
+        pair = re.findall(r"[^ \t]+", line)
         if not pair or line.startswith("#version"):
             continue
         if len(pair) != 2:
@@ -50,6 +51,8 @@ def parse_merges(text: str, ids: dict[str, int]) -> list[list[str]]:
         if not all(piece in ids for piece in (*pair, "".join(pair))):
             raise TokenizerError(f"line {number:,} merges pieces that are not in the vocabulary")
         merges.append(pair)
+    if not merges and any(len(piece) == 2 for piece in ids):
+        raise TokenizerError("it has no merges, though the vocabulary has merged pieces")
     return merges
 
 
@@ -96,7 +99,7 @@ def read_bpe(
 
 def read_word_list(text: str, label: str, config: ModelConfig) -> Backend:
     """A piece's ID is the number of its line, from 0."""
-    pieces = [line.strip(" \t") for line in re.split(r"\r\n?|\n", text.rstrip(" \t\r\n"))]
+    pieces = [line.strip(" \t") for line in _LINE_END.split(text.rstrip(" \t\r\n"))]
     ids = {piece: token_id for token_id, piece in enumerate(pieces) if piece}
     unknown = config.named.get("unk_token", "[UNK]")
     if unknown not in ids:
