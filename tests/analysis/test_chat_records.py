@@ -46,6 +46,12 @@ def test_the_ways_to_store_a_conversation(tmp_path, text, records, encoding):
         ('[{"role": "user", "text": "a"}]', 'message 1 has no "content"'),
         ('[{"role": "user", "content": 5}]', '"content" must be a string'),
         ('[{"role": "user", "content": "\\ud83d"}]', "lone surrogate"),
+        ('[{"role": "user", "content": null}]', 'message 1 has no "content"'),
+        ('[{"role": "user", "content": "a"},\n]', "trailing comma"),
+        (
+            f"// mine\n{RECORD}\n{RECORD}",
+            "column 1: JSON has no comments",
+        ),
         (RECORD[:-1] + ', "tools": 5}', '"tools" must be a list'),
         pytest.param("[" * 100_000, "nested too deeply", id="deep"),
     ],
@@ -71,6 +77,14 @@ def test_a_scan_finds_the_faulty_records_and_goes_on(cli, tmp_path):
     assert "special token <|im_end|>" in cli("chat", path, "--record", 3, "-t", "qwen2").out
     assert "has 4 records" in cli("chat", path, "--record", 5, "-t", "qwen2").err
     assert cli("chat", "--scan", stdin=f"{RECORD}\n{RECORD}".encode()).status == 0
+
+
+@pytest.mark.parametrize("role", ["Assistant", " assistant ", "assistant:", "ａssistant"])
+def test_a_misspelt_role_is_sent_as_it_is_with_a_warning(cli, role):
+    data = RECORD.replace("assistant", role).encode()
+    (result,) = cli("chat", "-t", "qwen2", "--format", "json", stdin=data).results
+    assert f"<|im_start|>{role}\n" in result["text"]
+    assert result["warnings"] == [f'Message 2 has the role "{role}"; templates expect "assistant".']
 
 
 def test_a_scan_without_a_format_says_so():

@@ -1,12 +1,13 @@
 """The mistakes in a prompt that are easy to make and hard to see."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from inspector.analysis.chat.conversations import Conversation, strings_in
+from inspector.analysis.chat.conversations import ROLES, Conversation, strings_in
 from inspector.analysis.chat.formats import Format, remembered, special_tokens
 from inspector.analysis.chat.prompt import TEMPLATE, Prompt, build_prompt
 from inspector.analysis.chat.sandbox import TemplateError
@@ -18,6 +19,7 @@ KINDS = {
     "bad_record": "Unreadable record",
     "template_error": "Refused by the template",
     "special_in_message": "Special token in a message",
+    "misspelt_role": "Misspelt role",
     "no_end_token": "No end token",
     "left_out": "Left out by the template",
     "doubled_bos": "Doubled BOS",
@@ -38,9 +40,18 @@ class Finding:
 
 
 def check(tokenizer: Tokenizer, prompt: Prompt) -> tuple[Finding, ...]:
-    """All that needs the rendered text; `special_in_messages` does not."""
+    """All that needs the rendered text; `check_messages` does not."""
     checks = (_missing_ends, _left_out, _doubled_bos, _split_markers)
     return tuple(finding for one in checks for finding in one(tokenizer, prompt))
+
+
+def check_messages(
+    tokenizer: Tokenizer, chat_format: Format, conversation: Conversation
+) -> tuple[Finding, ...]:
+    return (
+        *_special_in_messages(tokenizer, chat_format, conversation),
+        *_misspelt_roles(conversation),
+    )
 
 
 def _name(conversation: Conversation, index: int) -> str:
@@ -67,7 +78,7 @@ def _special_pattern(tokenizer: Tokenizer) -> re.Pattern[str]:
     return re.compile("|".join(map(re.escape, longest_first)) or "(?!)")
 
 
-def special_in_messages(
+def _special_in_messages(
     tokenizer: Tokenizer, chat_format: Format, conversation: Conversation
 ) -> Iterator[Finding]:
     pattern = _special_pattern(tokenizer)
@@ -81,6 +92,16 @@ def special_in_messages(
         for piece in dict.fromkeys(found):
             text = f"{_name(conversation, index)} contains the special token {piece}. {effect}"
             yield Finding("special_in_message", text, index)
+
+
+def _misspelt_roles(conversation: Conversation) -> Iterator[Finding]:
+    """They are not corrected, since transformers would not correct them either."""
+    for index, message in enumerate(conversation.messages):
+        role = message["role"]
+        meant = re.sub(r"\W", "", unicodedata.normalize("NFKC", role).casefold())
+        if meant != role and meant in ROLES:
+            text = f'Message {index + 1} has the role "{role[:20]}"; templates expect "{meant}".'
+            yield Finding("misspelt_role", text, index)
 
 
 def _left_out(tokenizer: Tokenizer, prompt: Prompt) -> Iterator[Finding]:

@@ -15,6 +15,7 @@ from inspector.core.textfile import read_text_file, typed_text
 
 Message = dict[str, Any]
 
+ROLES = ("system", "user", "assistant", "tool")
 _LIST_KEYS = ("messages", "conversations", "conversation")
 _SHAREGPT_ROLES = {"human": "user", "gpt": "assistant"}
 _LINES_TRIED = 20
@@ -131,10 +132,18 @@ def _parse(source: bytes, with_line: bool) -> Any:
         return json.loads(source.decode())
     except json.JSONDecodeError as error:
         place = f"line {error.lineno:,}, " * with_line + f"column {error.colno:,}"
-        cause = error.msg.removesuffix(" at").removesuffix(" starting")
-        raise InspectorError(f"not valid JSON at {place}: {cause}") from error
+        raise InspectorError(f"not valid JSON at {place}: {_cause(error)}") from error
     except (RecursionError, ValueError) as error:
         raise InspectorError("its JSON is nested too deeply, or has too long a number") from error
+
+
+def _cause(error: json.JSONDecodeError) -> str:
+    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if rest.startswith(("//", "/*", "#")):
+        return "JSON has no comments"
+    if before.endswith(",") and rest.startswith(("]", "}")):
+        return f"Illegal trailing comma before {rest[0]}"
+    return error.msg.removesuffix(" at").removesuffix(" starting")
 
 
 def _value_or_none(line: bytes) -> Any:
@@ -192,7 +201,7 @@ def _message(entry: Any, number: int) -> Message:
         raise InspectorError(f'message {number}: "role" must be a string')
     if not isinstance(entry.get("content"), str | list | dict | None):
         raise InspectorError(f'message {number}: "content" must be a string or a list of parts')
-    if len(entry) < 2 or ("content" not in entry and entry["role"] != "assistant"):
+    if len(entry) < 2 or (entry.get("content") is None and entry["role"] != "assistant"):
         raise InspectorError(f'message {number} has no "content"')
     return dict(entry)
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from inspector.analysis.chat.checks import Finding, check, special_in_messages
+from inspector.analysis.chat.checks import Finding, check, check_messages
 from inspector.analysis.chat.conversations import Conversation
 from inspector.analysis.chat.formats import format_of
 from inspector.analysis.chat.markers import MarkerLookup, look_up
@@ -31,7 +31,7 @@ def inspect_chat(
     try:
         chat_format = format_of(tokenizer, conversation.tools is not None, template)
         source = chat_format.template
-        findings = tuple(special_in_messages(tokenizer, chat_format, conversation))
+        findings = check_messages(tokenizer, chat_format, conversation)
         prompt = build_prompt(tokenizer, chat_format, conversation, generation_prompt)
         findings += check(tokenizer, prompt)
     except InspectorError as failure:

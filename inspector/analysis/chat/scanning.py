@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from inspector.analysis.chat.checks import Finding, check, special_in_messages
+from inspector.analysis.chat.checks import Finding, check, check_messages
 from inspector.analysis.chat.conversations import Conversation, Records, parse_record
 from inspector.analysis.chat.formats import Format, format_of, has_format
 from inspector.analysis.chat.prompt import build_prompt
@@ -82,7 +82,7 @@ class _Scanner:
 
     def check_messages(self, record: int, conversation: Conversation) -> None:
         for number, tokenizer, chat_format in self._formats(conversation):
-            for finding in special_in_messages(tokenizer, chat_format, conversation):
+            for finding in check_messages(tokenizer, chat_format, conversation):
                 self.add(record, number, finding)
 
     def check_prompts(self, record: int, conversation: Conversation, generating: bool) -> None:
