@@ -87,10 +87,25 @@ def test_finding_the_record_with_a_stray_special_token(launch, tmp_path):
     assert app.find("Conversation as JSON").text == "{broken"
 
     app.answer_file_dialogs(tmp_path / "warnings.csv")
-    app.click("Export")
+    app.click("Export CSV…")
     app.settle()
     rows = (tmp_path / "warnings.csv").read_text(encoding="utf-8-sig").splitlines()
     assert [row.split(",")[:2] for row in rows] == [["record", "line"], ["7", "7"], ["33", "33"]]
+
+
+def test_what_is_shown_first(launch):
+    app = launch("gpt2", "qwen2")
+    page = app.page("Chat")
+    assert app.find("Message 1").verticalScrollBar().maximum() == 0
+    paste(app, HI.replace("Hi", "A message that takes several lines. " * 3))
+    box = app.find("Message 1")
+    assert box.document().lineCount() > 2 and box.verticalScrollBar().maximum() == 0
+
+    app.click("Template")
+    assert app.find("Tokenizer of the template").currentText() == "Qwen 2"
+    app.menu("View", "Show as Pieces")
+    app.settle()
+    assert app.find("Pieces").isChecked() and pane_of(page, "qwen2").view.isVisible()
 
 
 def test_a_template_can_be_tried_broken_and_reset(launch):
@@ -140,6 +155,7 @@ def test_openais_markers_have_no_ids(launch, openai_cache):
     page = app.page("Chat")
     paste(app, HI)
     app.click("IDs")
+    app.settle()
     view = pane_of(page, "cl100k_base").view
     assert app.find("cl100k_base chat token count").text() == "≈5"
     assert [token.id for token in view.track.described(0, 99)] == [None, 882, None, 13347, None]

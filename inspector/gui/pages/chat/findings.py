@@ -23,6 +23,7 @@ from inspector.gui.widgets.feedback import ProgressLine
 _Index = QModelIndex | QPersistentModelIndex
 _Row = tuple[int, int | None, str, str]
 _HEADER = ("Record", "Line", "Tokenizer", "Warning")
+_LIST_HEIGHT = 160
 _PAUSE_MS = 500  # a template that is being typed should not start a scan with each key
 
 
@@ -48,6 +49,7 @@ class _Model(QAbstractTableModel):
 
 class FindingsCard(QFrame):
     record_chosen = Signal(int)
+    height_wanted = Signal(int)
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -66,7 +68,7 @@ class FindingsCard(QFrame):
         self._kind.setAccessibleName("Kind of warning")
         self._kind.addItem("All warnings", "")
         self._kind.activated.connect(self._fill)
-        self._export = button("Export", self._export_rows)
+        self._export = button("Export CSV…", self._export_rows)
         self._again = button("Check again", self._start, "link")
         self._progress = ProgressLine(self._cancel)
         self._model = _Model(self)
@@ -79,6 +81,7 @@ class FindingsCard(QFrame):
         self._table.clicked.connect(self._choose)
         top = row((self._summary, 1), self._again, self._kind, self._export)
         self.setLayout(column(top, self._progress, (self._table, 1), spacing=4, margin=10))
+        self._table.hide()
         self.hide()
 
     def check(
@@ -123,7 +126,7 @@ class FindingsCard(QFrame):
         if result.checked < total:
             words = f"{counted(result.flagged, 'record')} with warnings so far"
             self._progress.advance(
-                f"Checked {result.checked:,} of {total:,}", result.checked / total
+                f"Applying the templates: {result.checked:,} of {total:,}", result.checked / total
             )
         else:
             flagged = f"{result.flagged:,}" if result.flagged else "none"
@@ -169,9 +172,12 @@ class FindingsCard(QFrame):
             self._table.setCurrentIndex(model.index(model.rows.index(chosen), 0))
             self.blockSignals(False)
         self._table.verticalScrollBar().setValue(top)
-        for control in (self._table, self._kind, self._export):
+        was_empty = self._table.isHidden()
+        for control in (self._table, self._export):
             control.setVisible(bool(model.rows))
-        self.setMaximumHeight(2**20 if model.rows else 72)
+        self._kind.setVisible(self._kind.count() > 2)
+        if was_empty == bool(model.rows) or not model.rows:
+            self.height_wanted.emit(_LIST_HEIGHT if model.rows else 1)
 
     def _choose(self, index: QModelIndex) -> None:
         if index.isValid():

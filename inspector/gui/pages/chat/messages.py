@@ -5,24 +5,42 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from inspector.analysis.chat.conversations import Conversation, Message
+from inspector.analysis.chat.conversations import ROLES, Conversation, Message
 from inspector.core.visible import counted, printable
 from inspector.gui.widgets import basics
 from inspector.gui.widgets.basics import STRETCH, ElidedLabel, button, column, label, row
 from inspector.gui.widgets.text_box import CHANGED_BY_QT, TextBox
 
-_ROLES = ("system", "user", "assistant", "tool")
 _MAX_ROWS = 60
 _MAX_CHARACTERS = 20_000
 _MAX_LINES = 8
+_PADDING = 14
 
 
 class _RoleChooser(QComboBox):
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling through the messages must not change them
+
+
+class _GrowingBox(TextBox):
+    def __init__(self, name: str, text: str) -> None:
+        super().__init__(name, text)
+        self.textChanged.connect(self._fit)
+        self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def _fit(self) -> None:
+        """The document takes a paragraph for one line until it is asked for its size."""
+        document, most = self.document(), _MAX_LINES * self.fontMetrics().lineSpacing()
+        blocks = map(document.findBlockByNumber, range(min(document.blockCount(), _MAX_LINES)))
+        height = sum(self.blockBoundingRect(block).height() for block in blocks)
+        self.setFixedHeight(round(min(height, most)) + _PADDING)
 
 
 class _MessageRow(QWidget):
@@ -32,7 +50,7 @@ class _MessageRow(QWidget):
         super().__init__()
         role = _RoleChooser()
         role.setAccessibleName(f"Role of message {number}")
-        for name in dict.fromkeys([*_ROLES, message["role"]]):
+        for name in dict.fromkeys([*ROLES, message["role"]]):
             role.addItem(printable(name[:20]), name)
         role.setCurrentIndex(role.findData(message["role"]))
         role.currentIndexChanged.connect(lambda: self.changed.emit("role", role.currentData()))
@@ -40,11 +58,9 @@ class _MessageRow(QWidget):
         content = message.get("content") or ""
         text = content if isinstance(content, str) else json.dumps(content, ensure_ascii=False)
         fits = text is content and len(text) <= _MAX_CHARACTERS and CHANGED_BY_QT.isdisjoint(text)
-        self.box = TextBox(f"Message {number}", text[:_MAX_CHARACTERS])
+        self.box = _GrowingBox(f"Message {number}", text[:_MAX_CHARACTERS])
         self.box.setReadOnly(not fits)
         self.box.edited.connect(lambda: self.changed.emit("content", self.box.text))
-        self.box.document().documentLayout().documentSizeChanged.connect(self._fit)
-        self._fit()
 
         others = [key for key in message if key not in ("role", "content")]
         notes = [f"with {', '.join(others)}"] * bool(others) + ["edit it as JSON"] * (not fits)
@@ -53,9 +69,6 @@ class _MessageRow(QWidget):
         top = row(label(str(number), "muted"), role, (note, 1), self.remove_button, spacing=6)
         self.setLayout(column(top, self.box, spacing=3))
         self.controls: tuple[QWidget, ...] = (role, self.box, self.remove_button)
-
-    def _fit(self) -> None:
-        self.box.fit_lines(min(_MAX_LINES, max(1, int(self.box.document().size().height()))))
 
 
 class MessagesEditor(QWidget):

@@ -22,6 +22,7 @@ from inspector.gui.pages.chat.findings import FindingsCard
 from inspector.gui.pages.chat.marker import MarkerTable
 from inspector.gui.pages.chat.pane import ChatPane
 from inspector.gui.pages.chat.source import SourceCard
+from inspector.gui.pages.compare.page import MODES
 from inspector.gui.session import Session
 from inspector.gui.widgets import basics
 from inspector.gui.widgets.basics import GAP, ElidedLabel, column, holder, row
@@ -29,7 +30,7 @@ from inspector.gui.widgets.feedback import EmptyState
 from inspector.gui.widgets.segmented import Segmented
 
 _MAX_SAVED_CHARACTERS = 200_000
-_PANE_WIDTH = 250
+_PANE_WIDTH = 230
 _LEGEND = "Grey tokens come from the template, coloured ones from the messages."
 
 
@@ -43,7 +44,7 @@ class ChatPage(Page):
         self._generating = basics.toggle(
             "Generation prompt", self.invalidate, "Add what opens the model's reply"
         )
-        self._mode = Segmented("Show", {"text": "Text", "ids": "IDs"})
+        self._mode = Segmented("Show tokens as", MODES)
         self._marker = QLineEdit(maxLength=200, clearButtonEnabled=True)
         self._marker.setAccessibleName("Marker")
         self._marker.setPlaceholderText("Look up a marker, such as ### Response:")
@@ -81,12 +82,14 @@ class ChatPage(Page):
 
         for signal in (self.source.changed, self.source.templates.edited, self._marker.textChanged):
             signal.connect(self.invalidate)
-        self._mode.changed.connect(self._arrange)
+        self._mode.changed.connect(lambda mode: session.change_settings(mode=mode))
+        self._findings.height_wanted.connect(lambda px: right.setSizes([right.height() - px, px]))
         self._findings.record_chosen.connect(self.source.go_to)
         self._area.installEventFilter(self)
 
     def refresh(self) -> None:
         lanes, templates = self.session.ready_lanes, self.source.templates
+        self._mode.set_value(self.session.settings.mode)
         old, self.panes = self.panes, {}
         for lane in lanes:
             key = lane, lane.spec
@@ -173,8 +176,9 @@ class ChatPage(Page):
     def _arrange(self) -> None:
         panes, readable = list(self.panes.values()), self.source.conversation is not None
         shown = [pane for pane in panes if pane.has_format]
+        settings = self.session.settings
         for pane in shown:
-            pane.view.set_style(self.session.text_pixels, self._mode.value)
+            pane.view.set_style(self.session.text_pixels, settings.mode, settings.show_whitespace)
         self._place_panes()
         names = [printable(pane.lane.label) for pane in panes if pane.report and pane not in shown]
         self._without.setText(f"No chat format: {', '.join(names)}" if names else "")
@@ -193,7 +197,7 @@ class ChatPage(Page):
                 ],
             )
         else:
-            self._empty.say("")
+            self._empty.say("Loading the tokenizers…")
         lookups = [
             (p.lane, p.report.marker) for p in shown or panes if p.report and p.report.marker
         ]

@@ -1,10 +1,11 @@
-"""One tokenizer's prompt: the counts, the tokens, the warnings and the marker."""
+"""One tokenizer's prompt: the counts, the tokens and the warnings."""
 
 import json
 from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget
 
 from inspector.analysis.chat.prompt import HIDDEN_ID, TEMPLATE, Prompt
@@ -90,12 +91,12 @@ class ChatPane(QFrame):
         )
         menu.addAction("IDs", self._copy_ids)
         self.view = TokenView(self._track, self._focus, f"{lane.name} prompt")
-        self._problem = EmptyState()
+        self._empty = EmptyState("Applying the template…")
         self._body = QStackedWidget()
         self._body.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._body.setMinimumHeight(110)
+        self._body.addWidget(self._empty)
         self._body.addWidget(self.view)
-        self._body.addWidget(self._problem)
         self.warnings = Notice()
 
         figures = row(self._count, self._unit, (self._split, 1), spacing=5)
@@ -106,8 +107,10 @@ class ChatPane(QFrame):
         )
         header.setContentsMargins(10, 6, 8, 6)
         footer = column(self.warnings, margin=5)
-        self.setLayout(column(header, basics.rule(), (self._body, 1), footer, spacing=0, margin=1))
+        self._column = column(header, basics.rule(), (self._body, 1), footer, spacing=0, margin=1)
+        self.setLayout(self._column)
         self._figures.hide()
+        self._copy.setEnabled(False)
 
     @property
     def has_format(self) -> bool:
@@ -115,11 +118,18 @@ class ChatPane(QFrame):
             return self.report.template is not None
         return bool(self.lane.info and self.lane.info.chat)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        """A layout's own minimum does not allow for the lines into which the warnings wrap."""
+        self.setMinimumHeight(self._column.totalMinimumHeightForWidth(self.width()))
+
     def _show(self, report: ChatReport) -> None:
         self.report, prompt, lane = report, report.prompt, self.lane
         self._figures.setVisible(prompt is not None)
         self._copy.setEnabled(prompt is not None)
-        self._body.setCurrentWidget(self.view if prompt else self._problem)
+        self._body.setCurrentWidget(self.view if prompt else self._empty)
         lines = [finding.text for finding in report.findings]
         if prompt and lane.info and lane.vocabulary:
             self._track.prompt = prompt
@@ -131,12 +141,13 @@ class ChatPane(QFrame):
                 self.view.reveal(start)
         else:
             choices: Choices = [("Show the template", self.template_requested.emit)]
-            self._problem.say(
+            self._empty.say(
                 str(report.error), choices if isinstance(report.error, TemplateError) else ()
             )
         more = [f"And {len(lines) - _SHOWN_WARNINGS:,} more."] * (len(lines) > _SHOWN_WARNINGS)
         self.warnings.say("\n".join(lines[:_SHOWN_WARNINGS] + more), "warn")
         self.warnings.setToolTip(tooltip("\n".join(lines[:_LISTED_MESSAGES]) if more else ""))
+        self._fit()
         self.reported.emit()
 
     def _show_counts(self, prompt: Prompt) -> None:

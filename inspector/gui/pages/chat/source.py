@@ -23,6 +23,7 @@ from inspector.gui.session import Session
 from inspector.gui.widgets import basics, dialogs
 from inspector.gui.widgets.basics import STRETCH, ElidedLabel, button, column, label, row
 from inspector.gui.widgets.feedback import Notice
+from inspector.gui.widgets.number_fields import whole_field
 from inspector.gui.widgets.segmented import Segmented
 from inspector.gui.widgets.text_box import CHANGED_BY_QT, TextBox
 
@@ -55,9 +56,9 @@ class SourceCard(QFrame):
         open_button = button("Open…", self._choose, tip="A JSON or JSONL file. Or drop it here.")
         paste = button("Paste", self.paste, tip="Take JSON or JSONL from the clipboard")
         self._name = ElidedLabel(role="heading")
-        self._number = QSpinBox(minimum=1)
+        self._number = whole_field("Record", 1, least=1)
+        self._number.setFixedWidth(74)
         self._number.setKeyboardTracking(False)
-        self._number.setAccessibleName("Record")
         self._number.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         self._number.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._total = label(role="muted")
@@ -184,6 +185,8 @@ class SourceCard(QFrame):
 
     def _switch(self, view: str) -> None:
         self._stack.setCurrentIndex(list(_VIEWS).index(view))
+        if view == "template":
+            self.templates.prefer_a_format()
         self._fill_editor()
 
     def _fill_editor(self) -> None:

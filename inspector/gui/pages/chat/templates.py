@@ -33,8 +33,16 @@ class TemplateEditor(QWidget):
         )
         self._chooser.chosen.connect(self._show)
         self._box.edited.connect(lambda: self._use(self._box.text))
-        if lane := next((x for x in session.ready_lanes if x.info and x.info.chat), None):
-            self._chooser.set_lane(lane)
+
+    def prefer_a_format(self) -> None:
+        """So that the editor does not open on a tokenizer that has no template."""
+        lanes = [
+            lane
+            for lane in self._session.ready_lanes
+            if self.template_for(lane) is not None or (lane.info and lane.info.chat)
+        ]
+        if lanes and self._chooser.lane not in lanes:
+            self._chooser.set_lane(lanes[0])
 
     def template_for(self, lane: Lane) -> str | None:
         return self.changed_templates.get(lane.name)
