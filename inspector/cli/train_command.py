@@ -8,7 +8,8 @@ from pathlib import Path
 from inspector import COMMAND
 from inspector.analysis.train.corpus import Source
 from inspector.analysis.train.curve import Curve, Point, measure, size_curve
-from inspector.analysis.train.training import check_destination, save, train
+from inspector.analysis.train.keeping import check_destination, save
+from inspector.analysis.train.training import train
 from inspector.backends.training.recipe import ALGORITHMS, DIGIT_PATTERNS, Recipe
 from inspector.cli import options, output
 from inspector.core.errors import InspectorError

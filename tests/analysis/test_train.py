@@ -10,7 +10,8 @@ import tokenizers
 
 from inspector.analysis.train.corpus import Source, read_corpus
 from inspector.analysis.train.curve import size_curve
-from inspector.analysis.train.training import train, train_and_keep
+from inspector.analysis.train.keeping import read_kept, train_and_keep
+from inspector.analysis.train.training import train
 from inspector.analysis.train.what_if import pattern_choices
 from inspector.backends.training.recipe import ALGORITHMS, Recipe, SizeTooSmallError
 from inspector.core.errors import InspectorError
@@ -197,9 +198,14 @@ def test_bad_options(cli, tmp_path, arguments, cause):
 
 
 def test_each_result_in_the_user_folder_has_a_folder_of_its_own():
-    folders = [train_and_keep(Source(text=HUGS.encode()), Recipe("bpe", 11))[1] for _ in range(2)]
+    kept = [train_and_keep(Source(text=HUGS.encode()), Recipe("bpe", 11)) for _ in range(2)]
+    folders = [each.folder for each in kept]
     assert [folder.name for folder in folders] == ["bpe-11", "bpe-11-2"]
     assert tokenizer(folders[1]).info.size == 11
+
+    (folders[0] / "tokenizer.json").unlink()
+    (folders[1] / "curve.json").write_text("[")
+    assert read_kept(folders) == kept[1:]
 
 
 def test_the_curve_counts_text_that_it_was_not_trained_on():

@@ -36,6 +36,10 @@ def test_showing_a_class_how_bpe_learns(launch):
     app.click("WordPiece")
     app.settle()
     assert headline.text() == "Merge ##g + ##s into ##gs: score 1/20"
+    app.qtbot.keyClick(page.steps, Qt.Key.Key_End)
+    app.settle()
+    vocabulary = app.find("The vocabulary")
+    assert vocabulary.visibleRegion().boundingRect().bottom() == vocabulary.rect().bottom()
     app.click("Unigram")
     app.settle()
     app.qtbot.keyClick(page.steps, Qt.Key.Key_Home)
@@ -74,10 +78,53 @@ def test_training_on_a_folder_comparing_and_saving(launch, tmp_path):
     library = tokenizers.Tokenizer.from_file(str(tmp_path / "saved.json"))
     assert library.get_vocab_size() == 512
 
+    app.answer_file_dialogs(tmp_path / "curve.csv")
+    app.menu("Table as CSV…", start=app.find("Export").menu())
+    app.settle()
+    rows = (tmp_path / "curve.csv").read_text(encoding="utf-8-sig").splitlines()
+    assert rows[1].startswith(f"My Byte BPE,256,{len(held_out.encode())},0,")  # a token a byte
+
+    names = ("Trained tokenizer", "My Byte BPE held-out tokens", "GPT-2 held-out tokens")
+    shown = [app.find(name).text() for name in names]
     app.quit()
     again = launch()
+    again.page("Train")
+    assert [again.find(name).text() for name in names] == shown
+    again.answer_file_dialogs(tmp_path / "again.json")
+    again.click("Save as…")
+    again.settle()
+    assert (tmp_path / "again.json").read_bytes() == (tmp_path / "saved.json").read_bytes()
+
+    again.menu("Tokenizers", "My Byte BPE", "Rename…")
+    again.find("Name").setText("Mine")
+    again.qtbot.keyClick(again.find("Name"), Qt.Key.Key_Return)
+    again.settle()
+    assert again.find("Mine held-out tokens").text() == shown[1]
+    again.click("Open in Compare")
+    assert [lane.label for lane in again.session.lanes] == ["GPT-2", "Mine"]
     again.show_text("the Licensor")
     assert again.ids(again.session.lanes[1].name) == library.encode("the Licensor").ids
+
+
+def test_the_lesson_and_the_what_if_are_back_after_a_restart(launch):
+    app = launch("bert-uncased", "gpt2")
+    app.page("Train")
+    app.qtbot.keyClick(app.window.focusWidget(), Qt.Key.Key_Right)
+    app.qtbot.keyClick(app.find("What if"), Qt.Key.Key_PageDown)
+    app.click("What if")
+    app.find("Tokenizer to copy").setCurrentIndex(1)
+    app.settle()
+    app.find("Split pattern").setPlainText(r"\S|\s")
+    app.find("Text to try").setPlainText("the end")
+    app.settle()
+    app.quit()
+
+    again = launch()
+    again.page("Train")
+    assert again.find("Copy count").text() == "7"
+    again.click("Step by step")
+    again.settle()
+    assert again.find("This step").text() == "Merge h + ug into hug: seen 15 times"
 
 
 def test_training_can_be_cancelled(launch):

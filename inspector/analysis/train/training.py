@@ -1,25 +1,16 @@
-"""Trains a tokenizer, and keeps it in a folder that loads by its name."""
+"""Trains a tokenizer."""
 
-import json
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
-from itertools import count
-from pathlib import Path
+from dataclasses import dataclass
 
 from inspector.analysis.folders import Skipped
 from inspector.analysis.train.corpus import Source, read_corpus
 from inspector.backends.training.recipe import ALGORITHMS, Recipe
-from inspector.core.atomic import write_atomically
-from inspector.core.errors import InspectorError, naming_file
 from inspector.core.kind import Kind
-from inspector.core.locations import user_folder
 from inspector.core.tokenizer import Tokenizer
 from inspector.core.visible import counted
-from inspector.sources import files
 
-RECORD_NAME = "training.json"
-_RECORD_VERSION = 1
 _SAMPLE_TOKENS = 10
 
 
@@ -86,51 +77,3 @@ def train_on(passages: Sequence[str], recipe: Recipe) -> tuple[bytes, Tokenizer]
 
     model = tokenizers_trainer.train(passages, recipe)
     return model, TokenizersBackend("The new tokenizer", model.decode())
-
-
-def check_destination(folder: Path) -> None:
-    """Only an earlier result of training may be replaced."""
-    with naming_file(folder):
-        if folder.exists() and not folder.is_dir():
-            raise InspectorError(f"{folder}: it is a file, and a folder is needed")
-        if not _holds_result(folder) and files.is_tokenizer(folder):
-            raise InspectorError(f"{folder}: it holds another tokenizer; name a new folder")
-        if not _holds_result(folder) and (folder / RECORD_NAME).exists():
-            raise InspectorError(f"{folder}: it holds another {RECORD_NAME}; name a new folder")
-
-
-def _holds_result(folder: Path) -> bool:
-    try:
-        return bool(json.loads((folder / RECORD_NAME).read_bytes())["recipe"]["algorithm"])
-    except (OSError, ValueError, KeyError, TypeError):
-        return False
-
-
-def save(trained: Trained, folder: Path) -> None:
-    check_destination(folder)
-    replaces = _holds_result(folder)
-    record = {
-        "version": _RECORD_VERSION,
-        "recipe": asdict(trained.recipe),
-        "size": trained.size,
-        "text_bytes": trained.text_bytes,
-    }
-    with naming_file(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-        write_atomically(folder / trained.file_name, trained.model)
-        write_atomically(folder / RECORD_NAME, json.dumps(record, indent=2).encode() + b"\n")
-        others = {algorithm.file_name for algorithm in ALGORITHMS.values()} - {trained.file_name}
-        for name in others if replaces else ():  # it would load in place of the new one
-            (folder / name).unlink(missing_ok=True)
-
-
-def train_and_keep(
-    source: Source, recipe: Recipe, progress: Callable[[str], None] | None = None
-) -> tuple[Trained, Path]:
-    """Trains into a new folder among the user's data, where the result outlasts the window."""
-    trained = train(source, recipe, progress)
-    stem = f"{recipe.algorithm}-{trained.size}"
-    folders = (user_folder("trained", stem + f"-{n}" * (n > 1)) for n in count(1))
-    folder = next(folder for folder in folders if not folder.exists())
-    save(trained, folder)
-    return trained, folder

@@ -1,6 +1,6 @@
 """Tokens on held-out text against vocabulary size, with the loaded tokenizers as marks."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import partial
 from pathlib import Path
 
@@ -8,10 +8,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QGridLayout
 
 from inspector.analysis.train.corpus import Source
-from inspector.analysis.train.curve import Curve, Point, measure_all, size_curve
-from inspector.backends.training.recipe import Recipe
+from inspector.analysis.train.curve import Curve, Point, measure_all
+from inspector.analysis.train.keeping import is_kept, measure_and_keep
+from inspector.analysis.train.training import Trained
 from inspector.core.errors import InspectorError
-from inspector.core.locations import user_folder
 from inspector.core.visible import counted, printable
 from inspector.gui.jobs import Job
 from inspector.gui.lane import Lane
@@ -22,15 +22,18 @@ from inspector.gui.widgets.charts import FIGURE_FILTERS, Line, LineChart, Mark, 
 from inspector.gui.widgets.feedback import Notice, ProgressLine
 
 _KEPT_CURVES = 4
+_HEADER = ("tokenizer", "size", "tokens", "unknown", "lossy")
+_RETRAINED = "Yours is trained again without this text, so its size can differ."
 _TITLE = "Tokens on held-out text"
 _LOSSY = "Lossy: unknown tokens or dropped line ends make this count look better than it is."
 
 
 @dataclass
-class _Run:
+class Run:
+    folder: Path
+    trained: Trained
     name: str
     color: int
-    size: int
     curve: Curve | None = None
 
 
@@ -39,7 +42,7 @@ class ComparisonCard(QFrame):
         super().__init__()
         basics.set_role(self, "card")
         self._session = session
-        self._runs: list[_Run] = []  # on the same text; the newest is last
+        self.runs: list[Run] = []  # on the same text; the newest is last
         self._lanes: list[Lane] = []
         self._marks: list[tuple[str, int, Point]] = []
         self._curve_job = Job(session, self, self._finish, self._refuse, self._take_curve)
@@ -49,10 +52,11 @@ class ComparisonCard(QFrame):
         self._table = QGridLayout()
         self._table.setHorizontalSpacing(12)
         self._footnote = label(role="small", wrap=True)
-        self._progress, self._notice = ProgressLine(self.cancel), Notice()
+        self._progress, self._notice = ProgressLine(self._stop), Notice()
         self._export, menu = basics.menu_button("Export")
+        menu.addAction("Table as CSV…", self._export_table)
         for suffix in FIGURE_FILTERS:
-            menu.addAction(f"Chart as {suffix[1:].upper()}…", partial(self._export_chart, suffix))
+            menu.addAction(f"Figure as {suffix[1:].upper()}…", partial(self._export_chart, suffix))
         side = basics.holder(column(self._table, self._footnote, STRETCH))
         side.setFixedWidth(300)
         self._results = basics.holder(row((self.chart, 1), side, spacing=16))
@@ -61,40 +65,53 @@ class ComparisonCard(QFrame):
             column(top, self._notice, (self._results, 99), STRETCH, self._progress, margin=12)
         )
 
-    def start(self, source: Source, recipe: Recipe, name: str, color: int) -> None:
-        self._runs = [run for run in self._runs if run.curve][1 - _KEPT_CURVES :]
-        self._runs.append(_Run(name, color, recipe.size))
-        self._notice.say("")
-        self._results.hide()
-        self._export.setEnabled(False)
+    def start(self, source: Source, run: Run) -> None:
+        earlier = [each for each in self.runs if each.curve and each.folder != run.folder]
+        self._set_runs([*earlier[1 - _KEPT_CURVES :], run])
         self._progress.advance("Training again at other sizes…")
-        self._curve_job.run(size_curve, source, recipe)
+        self._curve_job.run(measure_and_keep, source, run.trained.recipe, run.folder)
+
+    def restore(self, runs: list[Run]) -> None:
+        self._set_runs(runs)
+        self._stop()
+        self.measure_lanes()
 
     def cancel(self) -> None:
         self._curve_job.cancel()
         self._progress.finish()
 
+    def _set_runs(self, runs: list[Run]) -> None:
+        self.runs, self._marks = runs, []
+        self._marks_job.cancel()
+        self._notice.say("")
+        self._about.setText("")
+        self._results.hide()
+        self._export.setEnabled(False)
+
+    def _stop(self) -> None:
+        self.cancel()
+        if self.runs[-1].curve is None:
+            self._notice.say("No chart was made. Train again to get one.")
+
     def measure_lanes(self) -> None:
         """A tokenizer that was trained here may have seen the held-out text, so it gets no mark."""
-        curve = self._runs[-1].curve if self._runs else None
-        lanes = [
-            x for x in self._session.ready_lanes if Path(x.name).parent != user_folder("trained")
-        ]
+        curve = self.runs[-1].curve if self.runs else None
+        lanes = [lane for lane in self._session.ready_lanes if not is_kept(lane.name)]
         self._lanes = [lane for lane in lanes if lane.vocabulary and lane.vocabulary.has_ids]
         if curve:
+            self._show()
             self._marks_job.run(measure_all, [lane.spec for lane in self._lanes], curve.held_out)
 
     def _take_curve(self, curve: Curve) -> None:
-        is_first = self._runs[-1].curve is None
-        self._runs[-1].curve = curve
+        is_first = self.runs[-1].curve is None
+        self.runs[-1].curve = curve
         if is_first:
-            self._runs = [r for r in self._runs if r.curve and r.curve.held_out == curve.held_out]
-            self._marks = []
+            self.runs = [r for r in self.runs if r.curve and r.curve.held_out == curve.held_out]
+            self._session.state_changed.emit()
             self.measure_lanes()
         self._show()
 
-    def _finish(self, curve: Curve) -> None:
-        self._take_curve(curve)
+    def _finish(self, _: None) -> None:
         self._progress.finish()
 
     def _refuse(self, error: InspectorError) -> None:
@@ -107,8 +124,8 @@ class ComparisonCard(QFrame):
         self._show()
 
     def _show(self) -> None:
-        curves = [(run, run.curve) for run in self._runs if run.curve]
-        if not curves or self._runs[-1].curve is None:
+        curves = [(run, run.curve) for run in self.runs if run.curve]
+        if not curves or self.runs[-1].curve is None:
             return
         size = counted(len(curves[-1][1].held_out), "byte")
         self._about.setText(f"{size} that were kept out of training. Fewer is better.")
@@ -121,7 +138,7 @@ class ComparisonCard(QFrame):
                 Mark(printable(name), p.size, p.tokens, color) for name, color, p in self._marks
             ],
         )
-        own = [(run.name, curve.nearest(run.size)) for run, curve in reversed(curves)]
+        own = [(run.name, curve.nearest(run.trained.size)) for run, curve in reversed(curves)]
         self._fill_table(own + [(name, point) for name, _, point in self._marks])
         self._results.show()
         self._export.setEnabled(True)
@@ -144,7 +161,13 @@ class ComparisonCard(QFrame):
             self._table.addWidget(count, number, 2, right)
             self._table.addWidget(label(change * (number > 1), "muted"), number, 3, right)
         self._table.setColumnStretch(0, 1)
-        self._footnote.setText(f"* {_LOSSY}" * any(point.lossy for _, point in rows))
+        self._footnote.setText(_RETRAINED + f"\n* {_LOSSY}" * any(p.lossy for _, p in rows))
+
+    def _export_table(self) -> None:
+        points = [(r.name, point) for r in self.runs if r.curve for point in r.curve.points]
+        points += [(name, point) for name, _, point in self._marks]
+        rows = [(name, *astuple(point)) for name, point in points]
+        dialogs.export_csv(self._session, self, "vocabulary-size", _HEADER, rows)
 
     def _export_chart(self, suffix: str) -> None:
         figure = figure_bytes(self.chart, suffix, _TITLE, self._about.text())

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QLocale, Signal
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -38,6 +38,7 @@ class RecipeForm(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
+        self.setLocale(QLocale(QLocale.Language.English))  # as all other numbers are written
         self._session = session
         self._paths: list[Path] = []
         self._source = Segmented("Train on", _SOURCES)

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from inspector.gui.pages.base import Page
@@ -49,6 +50,17 @@ class TrainPage(Page):
         self._choice.set_value("training")
         self.training.form.set_paths(paths)
         return True
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._views[self._choice.value].setFocus()  # or the arrow keys would change the view
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """A presenter's keys also work while the focus is on the choice of views."""
+        if self.steps.isVisible():
+            self.steps.keyPressEvent(event)
+        else:
+            super().keyPressEvent(event)
 
     def save_state(self) -> dict[str, Any]:
         views = {name: view.save_state() for name, view in self._views.items()}

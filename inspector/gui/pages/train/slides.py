@@ -8,7 +8,6 @@ from inspector.analysis.train.unigram_steps import Pruning
 from inspector.core.visible import counted, visible
 from inspector.gui.pages.train.board import Entry
 
-_FEW_LETTERS = 14
 _FEW_WORDS = 12
 _NAMED_REMOVALS = 3
 _LISTED_CANDIDATES = 80
@@ -27,8 +26,6 @@ class Slide:
 
 def slide_of(lesson: Merging | Pruning, step: int) -> Slide:
     slide = _merge(lesson, step) if isinstance(lesson, Merging) else _removal(lesson, step)
-    if len(lesson.alphabet) > _FEW_LETTERS:  # what is new must not be scrolled out of sight
-        slide = replace(slide, vocabulary=slide.vocabulary[::-1])
     if len(lesson.counts) > _FEW_WORDS and step:
         order = sorted(range(len(lesson.counts)), key=lambda i: not slide.before[i].outlined)
         before, after = ([words[i] for i in order] for words in (slide.before, slide.after))

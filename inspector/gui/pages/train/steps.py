@@ -20,6 +20,7 @@ from inspector.gui.widgets.segmented import Segmented
 from inspector.gui.widgets.text_box import TextBox
 
 _ALGORITHMS = {"bpe": "BPE", "wordpiece": "WordPiece", "unigram": "Unigram"}
+_SMALL_PIXELS = 17
 _LISTED_WORDS = 8  # more run on like a text
 _HINT = "Words are split at spaces. “hug x10” stands for ten of them."
 _KEYS: dict[int, int] = {  # a presenter's remote sends Page Up and Page Down
@@ -49,6 +50,7 @@ class StepsView(QWidget):
         self._session = session
         self._lesson: Merging | Pruning | None = None
         self._asked: tuple[str, str] | None = None
+        self._first_step = 1
         self._job = Job(session, self, self._take, self._refuse)
         self._algorithm = Segmented("Algorithm to show", _ALGORITHMS)
         self._text = TextBox("Words to learn from", EXAMPLE)
@@ -94,6 +96,8 @@ class StepsView(QWidget):
         self._text.edited.connect(self.changed)
         self._slider.valueChanged.connect(self._show)
         self._trial.textChanged.connect(self._show)
+        for signal in (self._slider.valueChanged, self._trial.textChanged, self._large.toggled):
+            signal.connect(session.state_changed)
 
     def refresh(self) -> None:
         algorithm, text = asked = self._algorithm.value, self._text.text
@@ -112,6 +116,7 @@ class StepsView(QWidget):
             "text": self._text.text[:10_000],
             "trial": self._trial.text(),
             "large": self._large.isChecked(),
+            "step": self._slider.value() if self._lesson else self._first_step,
         }
 
     def restore_state(self, state: dict[str, Any]) -> None:
@@ -119,6 +124,7 @@ class StepsView(QWidget):
         self._text.set_text(state.get("text", EXAMPLE))
         self._trial.setText(state.get("trial", self._trial.text()))
         self._large.setChecked(bool(state.get("large")))
+        self._first_step = min(int(state.get("step", 1)), MAX_MERGES)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in _KEYS:
@@ -132,6 +138,9 @@ class StepsView(QWidget):
         area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         area.setMinimumHeight(20)
+        if board is self._vocabulary:  # what is new comes last, and must stay in sight
+            bar = area.verticalScrollBar()
+            bar.rangeChanged.connect(lambda _, end: bar.setValue(end))
         frame = card(row(self._headings[board], *beside), (area, 1), spacing=4, margin=10)
         frame.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         return frame
@@ -149,7 +158,8 @@ class StepsView(QWidget):
         self._lesson = lesson
         self._stage.show()
         self._empty_card.hide()
-        step = self._slider.value() if self._slider.maximum() else 1
+        step = self._slider.value() if self._slider.maximum() else self._first_step
+        self._first_step = 1
         self._slider.setMaximum(len(lesson.steps) - 1)
         self._slider.setValue(step)
         self._show()
@@ -180,6 +190,7 @@ class StepsView(QWidget):
             "After this step" if isinstance(lesson, Merging) else "After, with new probabilities"
         )
         run_on = len(slide.before) > _LISTED_WORDS
+        smaller = max(min(pixels, _SMALL_PIXELS), pixels * 3 // 4)  # two rows of it must fit
         for board, heading, entries, runs_on in (
             (self._before, "The words", slide.before, run_on),
             (self._table, slide.table_heading, slide.table, False),
@@ -187,7 +198,8 @@ class StepsView(QWidget):
             (self._vocabulary, f"Vocabulary: {len(slide.vocabulary)}", slide.vocabulary, True),
             (self._tried, "Try", tried, True),
         ):
-            board.show_entries(entries, slide.colors, pixels, runs_on)
+            size = smaller if board in (self._vocabulary, self._tried) else pixels
+            board.show_entries(entries, slide.colors, size, runs_on)
             self._headings[board].setText(heading)
             _set_bold(self._headings[board], max(13, pixels * 2 // 3))
-        self._bottom.setFixedHeight(round(pixels * (3.7 if run_on or pixels < 24 else 1.9)) + 62)
+        self._bottom.setFixedHeight(round(smaller * 3.7) + pixels + 45)

@@ -8,16 +8,17 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from inspector.analysis.train.corpus import Source
-from inspector.analysis.train.training import Trained, train_and_keep
+from inspector.analysis.train.keeping import Kept, read_kept, train_and_keep
+from inspector.analysis.train.training import Trained
 from inspector.backends.training.recipe import ALGORITHMS, SizeTooSmallError
 from inspector.core.errors import InspectorError
 from inspector.core.kind import Kind
 from inspector.core.spec import TokenizerSpec
 from inspector.core.tokens import Token
-from inspector.core.visible import counted
+from inspector.core.visible import counted, printable
 from inspector.gui.jobs import Job
 from inspector.gui.lane import Lane
-from inspector.gui.pages.train.comparison import ComparisonCard
+from inspector.gui.pages.train.comparison import ComparisonCard, Run
 from inspector.gui.pages.train.form import RecipeForm
 from inspector.gui.session import Choices, Session
 from inspector.gui.tokenizers import memory
@@ -39,7 +40,8 @@ class TrainingView(QWidget):
         super().__init__()
         self._session = session
         self._source = Source()
-        self._result: tuple[Trained, TokenizerSpec] | None = None
+        self._saved_runs: dict[Path, tuple[str, int]] = {}  # names and colours, until they are read
+        self._reader = Job(session, self, self._restore_runs)
         self._progress = ProgressLine(self._cancel)
         self._job = Job(session, self, self._take, self._refuse, self._progress.advance)
         self.form = RecipeForm(session)
@@ -56,7 +58,7 @@ class TrainingView(QWidget):
         self._longest = TokenChips("Some long tokens")
         actions = row(
             (self._title, 1),
-            button("See it in Compare", self._compare),
+            button("Open in Compare", self._compare),
             button("Save as…", self._save, tip="A file that the library itself loads"),
         )
         learned = column(
@@ -75,13 +77,30 @@ class TrainingView(QWidget):
     def refresh(self) -> None:
         self.form.describe_source()
         self._enable()
+        for run in self.comparison.runs:
+            if (lane := self._lane_of(run)) and lane.info:
+                run.name, run.color = lane.label, lane.color_index
+            self._title.setText(printable(run.name))
         self.comparison.measure_lanes()
 
     def save_state(self) -> dict[str, Any]:
-        return self.form.save_state()
+        runs = {run.folder: (run.name, run.color) for run in self.comparison.runs}
+        saved = [[str(folder), *looks] for folder, looks in (runs or self._saved_runs).items()]
+        return {"runs": saved, **self.form.save_state()}
 
     def restore_state(self, state: dict[str, Any]) -> None:
         self.form.restore_state(state)
+        self._saved_runs = {Path(f): (str(name), int(c)) for f, name, c in state.get("runs", ())}
+        if self._saved_runs:
+            self._reader.run(read_kept, list(self._saved_runs))
+
+    def _restore_runs(self, found: list[Kept]) -> None:
+        saved, self._saved_runs = self._saved_runs, {}
+        if found and not self.comparison.runs:
+            runs = [Run(k.folder, k.trained, *saved[k.folder], k.curve) for k in found]
+            self._show(runs[-1])
+            self.comparison.restore(runs)
+            self.changed.emit()
 
     def _enable(self) -> None:
         self._start_button.setEnabled(self.form.has_source and not self._job.running)
@@ -101,6 +120,7 @@ class TrainingView(QWidget):
     def _cancel(self) -> None:
         self._job.cancel()
         self._progress.finish()
+        self.notice.say("Cancelled.")
 
     def _refuse(self, error: InspectorError) -> None:
         self._progress.finish()
@@ -111,14 +131,19 @@ class TrainingView(QWidget):
             ]
         self.notice.say(str(error), "error", choices)
 
-    def _take(self, result: tuple[Trained, Path]) -> None:
-        trained, folder = result
+    def _take(self, kept: Kept) -> None:
         self._progress.finish()
-        name = self._free_name(f"My {ALGORITHMS[trained.recipe.algorithm].label}")
-        self._result = trained, TokenizerSpec(str(folder), label=name)
-        if lane := self._add_lane():
-            lane.loaded.connect(partial(memory.remember, self._session, lane))
-        self._title.setText(name)
+        name = self._free_name(f"My {ALGORITHMS[kept.trained.recipe.algorithm].label}")
+        run = Run(kept.folder, kept.trained, name, 0)
+        if lane := self._add_lane(run):
+            run.color = lane.color_index
+        self._show(run)
+        self._warn(run.trained)
+        self.comparison.start(self._source, run)
+
+    def _show(self, run: Run) -> None:
+        trained = run.trained
+        self._title.setText(printable(run.name))
         where = f" in {counted(trained.files, 'file')}" * bool(trained.files)
         self._facts.setText(
             f"A vocabulary of {trained.size:,}, from {counted(trained.text_bytes, 'byte')}{where}"
@@ -130,13 +155,12 @@ class TrainingView(QWidget):
             ],
             12,
         )
-        self._warn(trained)
         self._empty.hide()
         self._results.show()
-        self.comparison.start(self._source, trained.recipe, name, lane.color_index if lane else 0)
 
     def _free_name(self, name: str) -> str:
         taken = {lane.label for lane in self._session.lanes}
+        taken |= {run.name for run in self.comparison.runs}
         names = [name, *(f"{name} {number}" for number in range(2, len(taken) + 2))]
         return next(each for each in names if each not in taken)
 
@@ -150,14 +174,21 @@ class TrainingView(QWidget):
             choices = [("List them", partial(self._session.open_text, "Skipped files", data))]
         self.notice.say("\n".join(lines), "warn" if trained.shortfall else "info", choices)
 
-    def _add_lane(self) -> Lane | None:
-        return self._session.add_tokenizer(self._result[1]) if self._result else None
+    def _lane_of(self, run: Run) -> Lane | None:
+        """Under any name, but not a what-if copy."""
+        lanes = (lane for lane in self._session.lanes if not lane.spec.added_tokens)
+        return next((lane for lane in lanes if lane.name == str(run.folder)), None)
+
+    def _add_lane(self, run: Run) -> Lane | None:
+        if lane := self._session.add_tokenizer(TokenizerSpec(str(run.folder), label=run.name)):
+            lane.loaded.connect(partial(memory.remember, self._session, lane))
+        return lane
 
     def _compare(self) -> None:
-        if self._add_lane():
+        run = self.comparison.runs[-1]
+        if self._lane_of(run) or self._add_lane(run):
             self._session.page_requested.emit("Compare")
 
     def _save(self) -> None:
-        if self._result:
-            trained = self._result[0]
-            dialogs.export(self._session, self, trained.file_name, lambda: trained.model)
+        trained = self.comparison.runs[-1].trained
+        dialogs.export(self._session, self, trained.file_name, lambda: trained.model)

@@ -50,6 +50,7 @@ class WhatIfView(QWidget):
         self._choices = PatternChoices(None, {})
         self._chosen: TokenizerSpec | None = None
         self._text = b""
+        self._wanted_preset = ""  # outlasts a tokenizer that does not offer it
         self._choices_job = Job(session, self, self._offer_patterns)
         self._job = Job(session, self, self._show, self._refuse)
         self._chooser = LaneChooser(session, "Tokenizer to copy")
@@ -91,7 +92,7 @@ class WhatIfView(QWidget):
         self.setLayout(row(options, (column(self._sample, self.notice, (sides, 1)), 1)))
         for signal in (self._chooser.chosen, self._added.edited, self._sample.edited):
             signal.connect(self.changed)
-        self._preset.activated.connect(self._use_preset)
+        self._preset.textActivated.connect(self._choose_preset)
         self._pattern.edited.connect(self._pattern_typed)
         self._original.chips.clicked.connect(partial(self._pick, False))
         self._copy.chips.clicked.connect(partial(self._pick, True))
@@ -127,14 +128,25 @@ class WhatIfView(QWidget):
         self._job.run(preview, lane.spec, self.spec or lane.spec, self._text)
 
     def save_state(self) -> dict[str, Any]:
-        return {"added": self._added.text[:100_000], "text": self._sample.text[:_SAMPLE_CHARACTERS]}
+        lane = self._chooser.lane
+        return {
+            "tokenizer": self._session.lanes.index(lane) if lane in self._session.lanes else 0,
+            "added": self._added.text[:100_000],
+            "preset": self._wanted_preset,
+            "pattern": self._pattern.text[:100_000],
+            "text": self._sample.text[:_SAMPLE_CHARACTERS],
+        }
 
     def restore_state(self, state: dict[str, Any]) -> None:
         self._added.set_text(state.get("added", self._added.text))
         self._sample.set_text(state.get("text", _EXAMPLE))
+        self._wanted_preset = str(state.get("preset", ""))
+        self._pattern.set_text(state.get("pattern", ""))
+        for lane in self._session.lanes[state.get("tokenizer", 0) :][:1]:
+            self._chooser.set_lane(lane)
 
     def _offer_patterns(self, choices: PatternChoices) -> None:
-        self._choices, before = choices, self._preset.currentText()
+        self._choices, before = choices, self._wanted_preset
         self._preset.clear()
         for name, pattern in {_OWN: choices.own, **choices.presets, _CUSTOM: None}.items():
             self._preset.addItem(name, pattern)
@@ -144,12 +156,17 @@ class WhatIfView(QWidget):
         self._no_pattern.setVisible(choices.own is None)
         self._use_preset()
 
+    def _choose_preset(self, name: str) -> None:
+        self._wanted_preset = name
+        self._use_preset()
+
     def _use_preset(self) -> None:
         if pattern := self._preset.currentData():
             self._pattern.set_text(pattern)
         self.changed.emit()
 
     def _pattern_typed(self) -> None:
+        self._wanted_preset = _CUSTOM
         self._preset.setCurrentText(_CUSTOM)
         self.changed.emit()
 
@@ -175,7 +192,7 @@ class WhatIfView(QWidget):
         original, spec = self._chooser.lane, self.spec
         if original and spec and (lane := self._session.add_tokenizer(spec)):
             self._session.move_tokenizer(lane, self._session.lanes.index(original) + 1)
-            see = [("See it in Compare", partial(self._session.page_requested.emit, "Compare"))]
+            see = [("Open in Compare", partial(self._session.page_requested.emit, "Compare"))]
             self._session.notify(f"{lane.label} is now beside the original.", "info", see)
 
     def _pick(self, of_copy: bool, token: Token) -> None:
