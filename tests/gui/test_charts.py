@@ -114,4 +114,7 @@ def test_figures_are_fit_for_print(qtbot):
     assert image.width() > 2000
     texts = set(ElementTree.fromstring(figure_bytes(chart, ".svg", "A & B")).itertext())
     assert {"A & B", "<b>", "Amharic"} <= texts
+    svg = ElementTree.fromstring(figure_bytes(chart, ".svg"))
+    families = {each.get("font-family") for each in svg.iter() if each.tag.endswith("text")}
+    assert {family.rpartition(", ")[2] for family in families} == {"sans-serif"}
     assert figure_bytes(chart, ".pdf").startswith(b"%PDF")

@@ -1,13 +1,22 @@
 """Charts as a figure for print: always dark on white, with a title and a caption."""
 
+import html
 from collections.abc import Sequence
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QFontMetrics, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtGui import (
+    QFontInfo,
+    QFontMetrics,
+    QImage,
+    QPageSize,
+    QPaintDevice,
+    QPainter,
+    QPdfWriter,
+)
 from PySide6.QtSvg import QSvgGenerator
 
 from inspector.core.visible import printable
-from inspector.gui.theme import LIGHT, ui_font
+from inspector.gui.theme import LIGHT, mono_font, ui_font
 from inspector.gui.widgets.charts.canvas import Canvas
 from inspector.gui.widgets.charts.chart import Chart
 
@@ -36,7 +45,8 @@ def figure_bytes(
         svg.setTitle(printable(title))
         svg.setDescription(printable(caption))
         figure.paint(svg)
-    elif suffix == ".pdf":
+        return _with_fallback_fonts(bytes(buffer.data().data()))
+    if suffix == ".pdf":
         pdf = QPdfWriter(buffer)
         pdf.setResolution(_SCREEN_DPI)
         points = size.toSizeF() * 72 / _SCREEN_DPI
@@ -54,6 +64,16 @@ def figure_bytes(
         image.setDotsPerMeterY(image.dotsPerMeterX())
         image.save(buffer, "PNG")  # type: ignore[call-overload]  # the stubs ask for bytes
     return bytes(buffer.data().data())
+
+
+def _with_fallback_fonts(svg: bytes) -> bytes:
+    """Qt names fonts such as "Sans Serif", which a browser does not know and sets in Times."""
+    for font, generic in ((ui_font(), "sans-serif"), (mono_font(), "monospace")):
+        families = f"'{html.escape(QFontInfo(font).family())}', {generic}"
+        svg = svg.replace(
+            f' font-family="{font.family()}"'.encode(), f' font-family="{families}"'.encode()
+        )
+    return svg
 
 
 class _Figure:

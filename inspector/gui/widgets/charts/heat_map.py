@@ -77,9 +77,8 @@ class HeatMap(Chart):
         self._format, self._describe, self._lossy, self._bold = value_format, describe, lossy, bold
         self._dense, self._classes, self._ordered = dense, classes, ordered
         self._shaded = self._values.copy()
-        for (
-            item
-        ) in lossy:  # its value misleads, so it gets no colour and does not stretch the scale
+        # A lossy value misleads, so it gets no colour and does not stretch the scale.
+        for item in lossy:
             self._shaded[item] = math.nan
         known = self._shaded[np.isfinite(self._shaded)]
         known = known[known > 0] if log else known
@@ -165,10 +164,12 @@ class HeatMap(Chart):
         if self._sorted_by and canvas.on_screen:
             names[self._sorted_by[0] + 1] += " ↓" if self._sorted_by[1] else " ↑"
         canvas.text(QRectF(0, header, grid.left() - 8, _HEADER), names[0], RIGHT, ink, heavy)
+        room = grid.width() / len(self._columns) - 4
+        parts = (part for name in names[1:] for part in _two_lines(name))
+        font = heavy if all(text_width(part, heavy) < room for part in parts) else ui_font(11)
         for column, name in enumerate(names[1:]):
             box = self._cell(grid, (0, column))
-            font = heavy if text_width(name, heavy) < box.width() - 4 else ui_font(11)
-            lines = _two_lines(name) if text_width(name, font) >= box.width() - 4 else [name]
+            lines = _two_lines(name) if text_width(name, font) >= room else [name]
             for number, words in enumerate(lines):
                 y = header + _HEADER / 2 + 13 * (number - len(lines) / 2)
                 canvas.text(QRectF(box.left(), y, box.width(), 13), words, CENTER, ink, font)
