@@ -13,7 +13,7 @@ from inspector.core.textfile import TextReader, check_size
 from inspector.core.tokenizer import Tokenizer
 
 REPORT_SECONDS = 0.1
-_REPORT_FILES = 250  # as many as the window can add between two frames
+_REPORT_FILES = 250  # the window must be able to unpack a report between two frames
 
 Rewrite = Callable[[str], str]
 

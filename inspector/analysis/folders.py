@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from inspector.core.errors import InspectorError, naming_file
+from inspector.core.errors import InspectorError, UndecodableTextError, naming_file
 
 _HISTORIES = (".git", ".hg", ".svn")
 
@@ -23,11 +23,15 @@ class Found:
 class Skipped:
     path: Path
     reason: str
+    undecodable: bool = False
 
     @classmethod
     def because(cls, path: Path, error: InspectorError) -> "Skipped":
         """For a file that could not be read. The error's message starts with the path."""
-        return cls(path, str(error).removeprefix(f"{path}: "))
+        reason = str(error).removeprefix(f"{path}: ")
+        if isinstance(error, UndecodableTextError):
+            return cls(path, f"binary, or in another encoding: {reason}", undecodable=True)
+        return cls(path, reason)
 
 
 @dataclass(frozen=True, slots=True)

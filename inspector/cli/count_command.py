@@ -119,7 +119,7 @@ def _report(
             if count:
                 output.warn(f"{name}: {counted(count, 'unknown token')}, so its count may be low")
         for skip in skipped:
-            output.warn(f"skipped {skip.path}: {skip.reason}")
+            output.warn(count_options.skip_warning(skip))
     for (name, _), excess in zip(columns + asked, over, strict=True):
         for path, count in excess:
             output.warn(f"{path}: {count:,} tokens with {name}, over {args.max_tokens:,}")

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from decimal import Decimal, InvalidOperation
 
 from inspector.analysis.files import Rewrite
+from inspector.analysis.folders import Skipped
 from inspector.cli import options
 from inspector.core.errors import InspectorError
 
@@ -128,3 +129,7 @@ def _prices(text: str) -> list[Decimal]:
 
 def _portion(text: str) -> list[Decimal]:
     return _amounts(text.split(":"), (2,), "40:2.5")
+
+
+def skip_warning(skip: Skipped) -> str:
+    return f"skipped {skip.path}: {skip.reason}" + "; see --encoding" * skip.undecodable

@@ -70,7 +70,7 @@ def run(
         output.print_rows("csv", ["path", "line", *names], rows)
     else:
         _print_summary(names, columns, [len(excess) for excess in over], args.max_tokens)
-    _warn([f"skipped {skip.path}: {skip.reason}" for skip in skipped])
+    _warn(list(map(count_options.skip_warning, skipped)))
     _warn([f"{path}, line {line}: {reason}" for path, line, reason in bad])
     for name, excess in zip(names, over, strict=True):
         _warn([f"{path}, line {line}: {n:,} tokens with {name}" for path, line, n in excess])

@@ -51,7 +51,7 @@ def test_a_repository_from_drop_to_file(launch, repository):
     page = app.bench.pages.page(PAGE)
     assert app.find("bytes total").text() == "1,483"  # 5 + 2 + 41 * 36
     assert app.find("bytes fit").text() == "Fits: 1% of 128,000"
-    top = page.files.tree.topLevelItem(0)
+    top = page.files.listing.tree.topLevelItem(0)
     children = [top.child(i) for i in range(top.childCount())]
     assert [(c.text(0).strip("/\\"), c.data(3, 0)) for c in children] == [
         ("src", 1476),
@@ -69,21 +69,37 @@ def test_a_repository_from_drop_to_file(launch, repository):
     assert app.find("gpt2 saving").text().startswith(f"Saves {saved} (")
 
     app.click("Skipped")
-    assert [row[0] for row in rows(page.files.skipped)] == ["blob", "x.log"]
+    assert [row[0] for row in rows(page.files.listing.skipped)] == ["blob", "x.log"]
     app.click("All files")
-    listing = page.files.list
+    listing = page.files.listing.list
     assert rows(listing)[0][0].endswith("big.py")
     listing.horizontalHeader().sectionClicked.emit(0)
     assert [row[0] for row in rows(listing)][:2] == [".gitignore", "a&b.md"]
     app.answer_file_dialogs(repository.parent / "out.csv")
-    app.click("Export CSV…")
+    app.click("Export")
     app.settle()
     assert f"{repository / 'a&b.md'},2,1,2,1,2," in (repository.parent / "out.csv").read_text()
 
     app.click("Tree")
-    tree = page.files.tree
+    tree = page.files.listing.tree
     click_cell(app, tree, tree.model().index(1, 0, tree.model().index(0, 0)), twice=True)
     assert (app.bench.pages.current_name, app.session.current.data) == ("Compare", b"Hi")
+
+
+def test_many_paths_reach_the_tree_once_each(launch, repository):
+    loose = [repository / f"{number}.txt" for number in range(400)]
+    for path in loose:
+        path.write_bytes(b"ab")
+    (repository / "latin.txt").write_bytes(b"caf\xe9 au lait")
+    app = launch("bytes")
+    listing = app.page(PAGE).files.listing
+    app.drop(*loose, repository / "src" / "big.py", repository / "src", loose[0])
+    assert listing.tree.topLevelItemCount() == 401
+    assert listing.tree.topLevelItem(0).data(2, 0) == 41 * 36
+    app.drop(repository)
+    assert listing.tree.topLevelItem(0).data(2, 0) == 1483 + 400 * 2
+    app.click("Skipped")
+    assert dict(rows(listing.skipped))["latin.txt"].startswith("binary, or in another encoding")
 
 
 def test_cancel_leaves_no_total_that_looks_final(launch, repository):
@@ -146,7 +162,7 @@ def test_prices_and_the_worksheet(launch, openai_cache):
     app.find("Find a model").setText("gpt-4o")
     table = app.find("Models")
     number = [row[0] for row in rows(table)].index("gpt-4o · OpenAI")
-    assert rows(table)[number][2:5] == ["Add GPT-4o (o200k)", "128,000", ""]
+    assert rows(table)[number][2:5] == ["Add its tokenizer", "128,000", ""]
     click_cell(app, table, table.model().index(number, 2))
     assert rows(table)[number][2:] == ["2", "<1% of 128,000", "$0.0000050", "$115.00"]
 
@@ -203,3 +219,8 @@ def test_the_limit_and_the_chunks_in_compare(launch, tmp_path):
     app.settle()
     chunks = map(json.loads, (tmp_path / "out.jsonl").read_text().splitlines())
     assert [chunk["text"] for chunk in chunks] == ["a b c", " c d e", " e f g"]
+
+    app.quit()
+    app = launch()
+    assert (app.find("Token limit").value(), app.find("Overlap").value()) == (3, 1)
+    app.wait(lambda: app.find("gpt2 limit").text() == "3 chunks")

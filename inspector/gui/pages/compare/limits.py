@@ -29,6 +29,7 @@ from inspector.gui.widgets.segmented import Segmented
 if TYPE_CHECKING:
     from inspector.gui.pages.compare.page import ComparePage
 
+_TOOL = "limits"
 _PAUSE_MS = 200
 _HAIR = 0.01  # of a byte: a range that marks one place
 _SCROLL_MARKS = 60
@@ -46,6 +47,9 @@ def install(page: "ComparePage") -> None:
         (page.findChild(LimitBar) or LimitBar(page)).switch(shown)  # built on first use
 
     action.toggled.connect(show_bar)
+    page.restored.connect(
+        lambda: action.setChecked(page.tool_state.get(_TOOL, {}).get("on") is True)
+    )
 
 
 class LimitBar(QWidget):
@@ -76,8 +80,11 @@ class LimitBar(QWidget):
         page.grid.overlays.append(self._paint)
         page.grid.mark_sources.append(self._scroll_marks)
 
+        self._restore()
         session = self._session
         inputs = self._mode.changed, self._size.valueChanged, self._overlap.valueChanged
+        for signal in inputs:
+            signal.connect(self._remember)
         for signal in (*inputs, session.edited, session.current_changed):
             signal.connect(self._start_over)
         for signal in (session.lanes_changed, session.settings_changed):
@@ -88,6 +95,7 @@ class LimitBar(QWidget):
     def switch(self, on: bool) -> None:
         self._on = on
         self.setVisible(on)
+        self._remember()
         self._start_over()
 
     def cut(self, track: Track) -> int | None:
@@ -95,6 +103,22 @@ class LimitBar(QWidget):
         if not self._on or self._mode.value != "cut" or not track.info:
             return None
         return cut_off(track.blocks, track.text, self._size.value(), track.info.added_count)
+
+    def _restore(self) -> None:
+        saved = self._page.tool_state.get(_TOOL, {})
+        self._mode.set_value(str(saved.get("mode")))
+        for key, field in (("size", self._size), ("overlap", self._overlap)):
+            if type(value := saved.get(key)) is int and 0 <= value <= field.maximum():
+                field.setValue(value)
+
+    def _remember(self) -> None:
+        self._page.tool_state[_TOOL] = {
+            "on": self._on,
+            "mode": self._mode.value,
+            "size": self._size.value(),
+            "overlap": self._overlap.value(),
+        }
+        self._session.state_changed.emit()
 
     def _list_lanes(self) -> None:
         basics.clear(self._results)
@@ -122,9 +146,8 @@ class LimitBar(QWidget):
             self._pause.stop()
             self._job.cancel()
         self._show_results()
-        if not isinstance(
-            self.sender(), Session
-        ):  # the panes repaint themselves, with their tokens
+        # After an edit the panes repaint themselves, with their new tokens.
+        if not isinstance(self.sender(), Session):
             self._page.grid.repaint_views()
 
     def _request(self) -> tuple[object, ...]:

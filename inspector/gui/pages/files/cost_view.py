@@ -1,6 +1,5 @@
 """Whether the current text or the files fit each model's window, and what they cost."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -16,7 +15,7 @@ from inspector.gui.dispatch import single_shot
 from inspector.gui.jobs import Job
 from inspector.gui.lane import Lane
 from inspector.gui.pages.files.asking import Asker
-from inspector.gui.pages.files.model_table import ModelRow, ModelTable
+from inspector.gui.pages.files.model_table import ModelRow, ModelTable, Offer
 from inspector.gui.pages.files.own_prices import PriceDialog, from_saved, to_saved
 from inspector.gui.pages.files.survey import Survey
 from inspector.gui.pages.files.worksheet import Worksheet
@@ -53,6 +52,7 @@ class CostView(QWidget):
         tools = row(self._source, (self._subject, 1), self._filter, self._edit)
         models = card(tools, self._asker, (self.table, 1), self._version, spacing=4, margin=8)
         self.setLayout(row((models, 1), self.worksheet))
+        self.setFocusProxy(self._filter)
 
         self._source.changed.connect(self._change_source)
         self._filter.textChanged.connect(self._show)
@@ -159,16 +159,18 @@ class CostView(QWidget):
         rows.sort(key=lambda row: (row.offer is not None, row.model not in self._own))
         self.table.show_rows(rows, self.worksheet.cost_for)
 
-    def _offer(self, model: Model) -> tuple[str, Callable[[], object]]:
+    def _offer(self, model: Model) -> Offer:
         if provider := provider_for(model.name):
             files = self._survey if self.is_about_files else None
-            return f"Ask {provider.name} to count…", partial(self._asker.ask, model.name, files)
+            ask = partial(self._asker.ask, model.name, files)
+            return Offer(f"Ask {provider.name} to count…", "Its tokenizer is not published", ask)
         name = model.tokenizer or ""
         entry, adder = catalogue.find(name), self.window().findChild(TokenizerAdder)
         assert adder and self._market
+        which, spec = entry.label if entry else name, TokenizerSpec(name)
         if entry and name in self._market.to_download:
-            return f"Download {entry.label}", partial(adder.download, TokenizerSpec(name))
-        return f"Add {entry.label if entry else name}", partial(adder.add, TokenizerSpec(name))
+            return Offer("Download its tokenizer", which, partial(adder.download, spec))
+        return Offer("Add its tokenizer", which, partial(adder.add, spec))
 
     def _choose(self, chosen: ModelRow, by_user: bool) -> None:
         self._edit.setText("Edit this price…" if chosen.model in self._own else "Your own price…")

@@ -61,6 +61,7 @@ class DataSetView(QWidget):
             *(self._field_part, self._separator_part, label("Limit", "muted"), self._limit),
         )
         self.setLayout(column(tools, self._progress, (self._message, 1), (self.lengths, 1)))
+        self.setFocusProxy(self._limit)
         self._say("")
 
         self._kind.changed.connect(self._forget_field)
@@ -162,7 +163,7 @@ class DataSetView(QWidget):
     def _cancel(self) -> None:
         self._finder.cancel()
         self._counter.cancel()
-        self._say("Counting was stopped.")
+        self._say("Cancelled.")
 
     def _count_again(self) -> None:
         self._request = None

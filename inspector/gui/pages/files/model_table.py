@@ -16,12 +16,21 @@ from inspector.gui.widgets.lane_widgets import dot_icon
 _COLUMNS = [
     Column("Model"),
     Column("In / out per 1M", 112),
-    Column("Tokens", 170),
+    Column("Tokens", 166),
     Column("Context window", 130),
-    Column("Price", 88),
+    Column("Price", 86),
     Column("A day", 80),
 ]
 _NAME, _RATES, _TOKENS, _WINDOW, _PRICE, _DAY = range(len(_COLUMNS))
+
+
+@dataclass(frozen=True)
+class Offer:
+    """What would give a model a count."""
+
+    words: str
+    tip: str
+    take: Callable[[], object]
 
 
 @dataclass(frozen=True)
@@ -29,7 +38,7 @@ class ModelRow:
     model: Model
     lane: Lane | None
     count: int | None
-    offer: tuple[str, Callable[[], object]] | None  # what would give it a count
+    offer: Offer | None
 
 
 class ModelTable(Table):
@@ -68,7 +77,7 @@ class ModelTable(Table):
 
     def _take_offer(self, row: ModelRow) -> None:
         if row.offer:
-            row.offer[1]()
+            row.offer.take()
 
     def _cell(self, row: ModelRow, section: int) -> Cell:
         model, count, colors = row.model, row.count, theme.colors()
@@ -76,21 +85,20 @@ class ModelTable(Table):
             icon = dot_icon(row.lane.color if row.lane else colors.border)
             return Cell(f"{model.name.rpartition('/')[2]} · {model.seller}", icon=icon)
         if section == _RATES:
-            rates = f"{rate_text(model.input.base)} / {rate_text(model.output.base)}"
+            rates = " / ".join(
+                rate_text(rate.base).removesuffix(".00") for rate in (model.input, model.output)
+            )
             return Cell(rates + " +" * bool(model.input.tiers), colors.muted, _tiers(model.input))
         if section == _DAY:
             cost = self._daily(row)
             return (
                 Cell() if cost is None else Cell(dollars(cost), tip="For the worksheet's requests")
             )
+        if section == _TOKENS and row.offer:
+            return Cell(row.offer.words, colors.accent, row.offer.tip)
         if count is None:
-            if section == _TOKENS:
-                return Cell(row.offer[0], colors.accent) if row.offer else Cell("…", colors.muted)
-            return (
-                Cell(f"{model.window:,}", colors.muted)
-                if model.window and section == _WINDOW
-                else Cell()
-            )
+            known = {_TOKENS: "…", _WINDOW: f"{model.window:,}" if model.window else ""}
+            return Cell(known.get(section, ""), colors.muted)
         if section == _TOKENS:
             by = printable(row.lane.label) if row.lane else "the provider, with its message framing"
             return Cell(f"{count:,}", tip=f"Counted by {by}")

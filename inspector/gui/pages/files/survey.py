@@ -15,7 +15,7 @@ from inspector.gui.session import Session
 
 class Survey(QObject):
     started = Signal()
-    grew = Signal(object)  # a list of Counted
+    grew = Signal()
     ended = Signal()
 
     def __init__(self, session: Session, parent: QObject) -> None:
@@ -79,7 +79,7 @@ class Survey(QObject):
                 self.totals[index] += file.counts[index]
                 self.unknown[index] += file.unknown[index]
                 self.saved[index] += saving
-        self.grew.emit(new)
+        self.grew.emit()
 
     def _finish(self, _: None) -> None:
         self.complete = True

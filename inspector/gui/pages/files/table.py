@@ -22,7 +22,6 @@ from PySide6.QtWidgets import (
 )
 
 from inspector.core.visible import printable
-from inspector.gui import theme
 from inspector.gui.widgets.basics import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -156,10 +155,3 @@ class Table(QTableView):
     def _open(self) -> None:
         if self.currentIndex().isValid():
             self.opened.emit(self.current_item)
-
-
-def change_cell(saved: int) -> Cell:
-    colors = theme.colors()
-    if not saved:
-        return Cell("0", colors.faint)
-    return Cell(f"−{saved:,}", colors.good) if saved > 0 else Cell(f"+{-saved:,}", colors.danger)

@@ -8,7 +8,7 @@ from inspector.analysis.cost import fit_text
 from inspector.gui import theme
 from inspector.gui.lane import Lane
 from inspector.gui.pages.files.survey import Survey
-from inspector.gui.widgets.basics import ElidedLabel, column, label, row, set_role
+from inspector.gui.widgets.basics import STRETCH, ElidedLabel, column, label, row, set_role
 from inspector.gui.widgets.lane_widgets import LaneName
 
 
@@ -44,9 +44,10 @@ class TotalCard(QFrame):
         self._gauge, self._fit, self._saving = _Gauge(lane), ElidedLabel(), ElidedLabel()
         for widget, name in ((self._total, "total"), (self._fit, "fit"), (self._saving, "saving")):
             widget.setAccessibleName(f"{lane.name} {name}")
-        self._unit = ElidedLabel()
-        figure = row(self._total, (self._unit, 1), spacing=6)
-        parts = LaneName(lane, "heading"), figure, self._gauge, self._fit, self._saving
+        self._unknown = ElidedLabel(role="warning")
+        title = row(LaneName(lane, "heading"), STRETCH, self._unknown, spacing=3)
+        figure = row(self._total, (ElidedLabel("tokens", "muted"), 1), spacing=6)
+        parts = title, figure, self._gauge, self._fit, self._saving
         self.setLayout(column(*parts, spacing=3, margin=10))
         self._saving.setVisible(bool(survey.change))
 
@@ -56,8 +57,8 @@ class TotalCard(QFrame):
         sent = survey.as_sent(self._index, total)
         self._total.setText(f"{total:,}" + "…" * (not survey.complete))
         unknown = survey.unknown[self._index]
-        lossy = f"tokens, {unknown:,} unknown" if self._roomy else "lossy"
-        _say(self._unit, lossy if unknown else "tokens", "warning" if unknown else "muted")
+        lossy = f"{unknown:,} unknown" if self._roomy else "lossy"
+        self._unknown.setText(lossy if unknown else "")
         self._gauge.share = sent / window
         self._gauge.update()
         share = fit_text(sent / window) + f" of {window:,}" * self._roomy

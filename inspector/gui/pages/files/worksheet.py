@@ -33,7 +33,7 @@ class Worksheet(QFrame):
         self._output = whole_field("Tokens out", 150)
         self._input_price = DecimalField("Input, per million", 2.5, MAX_PRICE, "$")
         self._output_price = DecimalField("Output, per million", 10, MAX_PRICE, "$")
-        self._use_count = _check_box("Take the tokens in from the table")
+        self._use_count = _check_box("Use the count from the table")
         self._on_output = _check_box("Replies are in these languages too")
         self._fields: dict[str, Any] = {
             "requests": self._requests,
