@@ -34,6 +34,7 @@ class LanguageCost:
     whole_words: int
     unknown: int
     lost_share: float  # of the characters: under an unknown token, or dropped
+    competes: bool  # bytes, characters and words are only there to measure against
 
     @property
     def lossy(self) -> bool:
@@ -111,6 +112,7 @@ def language_cost(tokenizer: Tokenizer, passages: Sequence[str]) -> LanguageCost
         whole_words=0 if words is None else _count_whole(known, words),
         unknown=int((tokens.marks & KIND_BITS == Kind.UNKNOWN).sum()),
         lost_share=_lost_share(tokenizer, known, text),
+        competes=tokenizer.info.library != "baseline",
     )
 
 
@@ -132,10 +134,14 @@ def table(
     return ["tokenizer", "name", "baseline", *MEASURES, "lost_share", "lossy"], rows
 
 
-def cheapest(costs: Sequence[Mapping[str, LanguageCost]], names: Sequence[str]) -> int | None:
-    """Which tokenizer needs the fewest tokens for these languages, of those that lose none."""
-    sound = [i for i, cost in enumerate(costs) if not any(cost[name].lossy for name in names)]
-    return min(sound, key=lambda i: sum(costs[i][name].tokens for name in names), default=None)
+def cheapest(costs: Sequence[Mapping[str, LanguageCost]], names: Sequence[str]) -> list[int]:
+    """Which tokenizers need the fewest tokens for these languages, of those that lose none."""
+    totals = {
+        index: sum(cost[name].tokens for name in names)
+        for index, cost in enumerate(costs)
+        if all(cost[name].competes and not cost[name].lossy for name in names)
+    }
+    return [index for index, total in totals.items() if total == min(totals.values())]
 
 
 def encode_passages(

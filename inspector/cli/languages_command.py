@@ -76,7 +76,7 @@ def _print_table(results: list[_Result], baseline: str, key: str) -> None:
             shown = "–" if value is None else measure.template.format(value)
             row.append(f"{shown:>7}" + "*" * costs[language].lossy)
         best = cheapest(tables, [language])
-        rows.append([*row, "" if best is None else results[best][0]])
+        rows.append([*row, ", ".join(results[index][0] for index in best)])
     output.print_heading(measure.title + f" over {baseline}" * (key == "premium"))
     header = ["language", *(f"{name:>7}" for name, _ in results), "fewest tokens"]
     output.print_rows("table", header, rows)

@@ -78,8 +78,15 @@ def test_a_count_that_is_low_through_loss_is_flagged_and_never_wins():
     costs = [{each: bundled_cost(name, each) for each in languages} for name in names]
     assert [cost["Thai"].lossy for cost in costs] == [True, True, False, False]
     assert costs[0]["Thai"].tokens < costs[3]["Thai"].tokens
-    assert cheapest(costs, languages) == 3
-    assert cheapest(costs[:2], languages) is None
+    assert cheapest(costs, languages) == [3]
+    assert cheapest(costs[:2], languages) == []
+
+
+def test_a_baseline_never_wins_and_equals_win_together():
+    names = ["words", "characters", "bytes", "gpt2", "p50k_base"]
+    costs = [{"x": language_cost(tokenizer(name), ["ሰው"])} for name in names]
+    assert [cost["x"].tokens for cost in costs] == [1, 2, 6, 6, 6]
+    assert cheapest(costs, ["x"]) == [3, 4]
 
 
 def test_dropped_marks_are_a_loss_and_dropped_spaces_are_none():

@@ -110,7 +110,12 @@ def test_whitespace(launch, tmp_path):
 
     view(app, "Letters")
     cell = page.section.grid.cells[0][0]
-    assert (cell.below, cell.pixels) == (["0×r", "1×r", "2×r"], 40)
+    assert cell.below == [f"{n}×r\n{token_id}" for n, token_id in enumerate(encode("strawberry"))]
+    app.find("Size of type").setValue(80)
+    app.settle()
+    grid = page.section.grid
+    grid.grab()
+    assert len({box.top() for box in grid.chip_boxes((0, 0), grid.box_of((0, 0)).width())}) == 1
     retype(app, "Word to search", "banana")
     assert "“a” is in “banana” 3 times" in app.find("Answer").text()
 
@@ -165,6 +170,19 @@ def test_finding_the_best_tokenizer_for_thai_and_amharic(launch, tmp_path):
     svg = ElementTree.parse(export(app, page, "Figure as SVG…", tmp_path / "l.svg"))
     assert {"Premium over English", "Thai", "Amharic"} <= set(svg.getroot().itertext())
     assert len(csv_rows(export(app, page, "Table as CSV…", tmp_path / "l.csv"))) == 6
+
+
+def test_the_verdict_names_no_baseline_and_waits_for_all(launch):
+    app = launch("words", "gpt2", "p50k_base")
+    page = app.page("Languages")
+    retype(app, "Languages to show", "amharic")
+    answer = app.find("Answer")
+    assert answer.text() == "GPT-2 and Codex (p50k) each need the fewest tokens for Amharic."
+    app.click("All bundled tokenizers")
+    app.wait(lambda: page.section.measuring)
+    assert answer.text().startswith("So far: ") and not app.find("Export").isEnabled()
+    view(app, "Cancel")
+    assert page.section.notice.text == "Cancelled." and app.find("Export").isEnabled()
 
 
 def test_own_parallel_text_and_a_restart(launch, tmp_path):

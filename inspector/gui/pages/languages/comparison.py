@@ -56,21 +56,23 @@ class Comparison:
             self.names.sort(key=lambda name: (values[name] is None, sign * (values[name] or 0)))
 
     def verdict(self) -> str:
+        rivals = [costs for costs in self.costs if costs[self.baseline].competes]
+        if len(rivals) < 2:
+            return self._costliest(self.costs.index(rivals[0]) if rivals else 0)
         if len(self.names) > _NAMED_LANGUAGES:
             return self._most_wins()
         subject, best = listed(self.names), cheapest(self.costs, self.names)
-        if best is None:
+        if not best:
             return f"Every tokenizer here loses some of the text in {subject}."
-        costs = self.costs[best]
+        words = f"{self._need(best)} the fewest tokens for {subject}"
+        if any(costs[name].lossy for costs in rivals for name in self.names):
+            words = f"Of the tokenizers that keep the text, {words}"
+        if len(best) > 1:
+            return f"{words}."
+        costs, average = self.costs[best[0]], "on average " * (len(self.names) > 1)
         tokens = sum(costs[name].tokens for name in self.names)
         premium = tokens / len(self.names) / max(costs[self.baseline].tokens, 1)
-        winner, average = self.columns[best].label, "on average " * (len(self.names) > 1)
-        if any(cost[name].lossy for cost in self.costs for name in self.names):
-            winner = f"Of the tokenizers that keep the text, {winner}"
-        return (
-            f"{winner} needs the fewest tokens for {subject}: "
-            f"{average}{premium:.2f} times its count for {self.baseline}."
-        )
+        return f"{words}: {average}{premium:.2f} times its count for {self.baseline}."
 
     def describe(self, row: int, column: int) -> str:
         name, costs = self.names[row], self.costs[column]
@@ -128,24 +130,39 @@ class Comparison:
             reference=1 if self.key == "premium" else None,
         )
 
+    def _need(self, columns: Sequence[int]) -> str:
+        labels = [self.columns[column].label for column in columns]
+        return listed(labels) + (" needs" if len(labels) == 1 else " each need")
+
+    def _costliest(self, column: int) -> str:
+        """With no other tokenizer to beat, the languages are compared."""
+        costs, label = self.costs[column], self.columns[column].label
+        kept = [name for name in self.names if not costs[name].lossy]
+        if not kept:
+            return f"{label} loses some of the text in every language here."
+        name = max(kept, key=lambda each: costs[each].tokens)
+        among = "Of the languages whose text it keeps, " * (len(kept) < len(self.names))
+        return f"{among}{label} needs the most tokens for {name}: {costs[name].tokens:,}."
+
     def _most_wins(self) -> str:
         """Among many languages, a loss in one should not rule a tokenizer out for all."""
-        winners = (cheapest(self.costs, [name]) for name in self.names)
-        wins = Counter(winner for winner in winners if winner is not None).most_common(1)
+        wins = Counter(winner for name in self.names for winner in cheapest(self.costs, [name]))
         if not wins:
             return "Every tokenizer here loses some of the text in each of these languages."
+        most = max(wins.values())
         return (
-            f"{self.columns[wins[0][0]].label} needs the fewest tokens, without losing text, "
-            f"in {wins[0][1]} of these {len(self.names)} languages."
+            f"{self._need(sorted(column for column in wins if wins[column] == most))} the fewest "
+            f"tokens, without losing text, in {most} of these {len(self.names)} languages."
         )
 
     def _best(self, name: str) -> list[int]:
         """The columns with the best value that no loss has caused, unless all are alike."""
+        rivals = [column for column, costs in enumerate(self.costs) if costs[name].competes]
         values = {
             column: value
-            for column in range(len(self.columns))
+            for column in rivals
             if not self.is_lossy(name, column) and (value := self.value(name, column)) is not None
         }
         best = (max if MEASURES[self.key].more_is_better else min)(values.values(), default=None)
         winners = [column for column, value in values.items() if value == best]
-        return winners if len(winners) < len(self.columns) else []
+        return winners if len(winners) < len(rivals) else []

@@ -61,7 +61,7 @@ class LanguageSection(Section):
         self.map, self.bars = HeatMap("Languages heat map"), BarChart("Languages bar chart")
         self._areas = [scrolling(self.map, "Heat map area"), scrolling(self.bars, "Bar chart area")]
         self.passages = Passages(session)
-        self._collector = Collector(session, self, languages.language_costs)
+        self._collector = Collector(self, languages.language_costs)
         self._text: ParallelText | None = None
         self._columns: list[Column] = []
         self._shown: Comparison | None = None
@@ -87,7 +87,7 @@ class LanguageSection(Section):
         )
         body.setSizes([660, 400])
         self._all.toggled.connect(lambda on: body.setSizes([820, 280] if on else [660, 400]))
-        controls = [*source, row((self._filter, 1), self._all), choices, self._collector.progress]
+        controls = [*source, row((self._filter, 1), self._all), choices]
         self.lay_out(controls, body)
 
     def parallel_text(self) -> ParallelText:
@@ -175,7 +175,7 @@ class LanguageSection(Section):
         for area, kind in zip(self._areas, ("map", "bars"), strict=True):
             area.setVisible(kind == self._kind.value)
         self._select_again(shown)
-        self.say(shown.verdict())
+        self.say("So far: " * self.measuring + shown.verdict())
         self.notice.say("\n".join([*text.notes, self._collector.problem]).strip(), "warn")
 
     def _select_again(self, shown: Comparison) -> None:

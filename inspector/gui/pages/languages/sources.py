@@ -3,20 +3,18 @@
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtWidgets import QComboBox
-
 from inspector.analysis import parallel_text
 from inspector.analysis.parallel_text import ParallelText
 from inspector.core.errors import InspectorError, UndecodableTextError
 from inspector.core.visible import counted, printable
-from inspector.gui.files.encoding_dialog import ENCODINGS
 from inspector.gui.jobs import Job
 from inspector.gui.pages.languages.rows import TranslationRows
 from inspector.gui.pages.languages.section import LanguageSection
 from inspector.gui.pages.study.section import NoInputError
 from inspector.gui.session import Session
 from inspector.gui.widgets import dialogs
-from inspector.gui.widgets.basics import ElidedLabel, button, row, scrolling
+from inspector.gui.widgets.basics import ElidedLabel, button, label, row, scrolling
+from inspector.gui.widgets.encoding_box import EncodingBox
 
 _EXAMPLE = [
     ("English", "Good morning, how are you?"),
@@ -68,14 +66,14 @@ class FolderSection(LanguageSection):
     title = "Folder"
 
     def __init__(self, session: Session) -> None:
-        choose, place, encoding = button("Choose a folder…"), ElidedLabel(role="muted"), QComboBox()
-        super().__init__(session, [row(choose, (place, 1), encoding)])
+        choose, place = button("Choose a folder…"), ElidedLabel(role="muted")
+        encoding = EncodingBox()
+        source = row(choose, (place, 1), label("Read files as", "muted"), encoding)
+        super().__init__(session, [source])
         self._place, self._encoding = place, encoding
         self._paths: list[Path] = []
         self._read: ParallelText | InspectorError | None = NoInputError(_FOLDER_HELP)
         self._reading = Job(session, self, self._take, self._take)
-        encoding.setAccessibleName("Encoding of the files")
-        encoding.addItems(sorted(ENCODINGS, key=lambda name: name != "utf-8"))
         encoding.currentIndexChanged.connect(self._reload)
         choose.clicked.connect(self._choose)
 
@@ -96,12 +94,12 @@ class FolderSection(LanguageSection):
         raise self._read.with_traceback(None)
 
     def save_state(self) -> dict[str, Any]:
-        paths, encoding = list(map(str, self._paths)), self._encoding.currentText()
+        paths, encoding = list(map(str, self._paths)), self._encoding.value
         return super().save_state() | {"paths": paths, "encoding": encoding}
 
     def restore_state(self, state: dict[str, Any]) -> None:
         super().restore_state(state)
-        self._encoding.setCurrentText(str(state.get("encoding")))
+        self._encoding.set_value(state.get("encoding"))
         if isinstance(paths := state.get("paths"), list):
             self.load([Path(str(path)) for path in paths])
 
@@ -118,7 +116,7 @@ class FolderSection(LanguageSection):
             self.invalidate()
 
     def _start_reading(self) -> None:
-        encoding = self._encoding.currentText()
+        encoding = self._encoding.value
         if len(self._paths) == 1:
             self._reading.run(parallel_text.read_folder, self._paths[0], encoding)
         else:

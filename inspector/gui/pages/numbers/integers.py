@@ -60,14 +60,14 @@ class IntegersSection(Section):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._colors = Segmented("Colour by", {"count": "Token count", "pattern": "Cut pattern"})
-        self._collector = Collector(session, self, integer_map)
+        self._collector = Collector(self, integer_map)
         self._collector.changed.connect(self._show_maps)
         self._panels: list[_Panel] = []
         self._number: int | None = None
         self._layout = QGridLayout()
         self._layout.setSpacing(16)
         self.watch(self._colors)
-        controls = row(label("Colour by"), self._colors, STRETCH, (self._collector.progress, 1))
+        controls = row(label("Colour by"), self._colors, STRETCH)
         self.lay_out([controls], scrolling(holder(column(self._layout, STRETCH)), "Heat maps"))
 
     def refresh(self) -> None:

@@ -9,8 +9,7 @@ from inspector.core.errors import InspectorError
 from inspector.core.spec import TokenizerSpec
 from inspector.gui.dispatch import single_shot
 from inspector.gui.jobs import Job
-from inspector.gui.session import Session
-from inspector.gui.widgets.feedback import ProgressLine
+from inspector.gui.pages.study.section import Section
 
 _QUIET_MS = 300  # a quicker run shows only its end, so that typing does not flicker
 
@@ -18,17 +17,18 @@ _QUIET_MS = 300  # a quicker run shows only its end, so that typing does not fli
 class Collector(QObject):
     changed = Signal()
 
-    def __init__(self, session: Session, parent: QObject, analysis: Callable[..., object]) -> None:
-        super().__init__(parent)
+    def __init__(self, section: Section, analysis: Callable[..., object]) -> None:
+        super().__init__(section)
         self.results: dict[TokenizerSpec, Any] = {}
         self.problems: dict[TokenizerSpec, str] = {}
-        self.progress = ProgressLine(self._stop)
+        self._section = section
         self._analysis = analysis
         self._args: tuple[object, ...] = ()
         self._labels: Mapping[TokenizerSpec, str] = {}
         self._running: TokenizerSpec | None = None
-        self._job = Job(session, self, self._store, self._store_error)
+        self._job = Job(section.session, self, self._store, self._store_error)
         self._timer = single_shot(self, _QUIET_MS, self._announce)
+        section.cancelled.connect(self._stop)
 
     @property
     def problem(self) -> str:
@@ -62,9 +62,9 @@ class Collector(QObject):
     def _announce(self) -> None:
         if self._running:
             done = 1 - len(self._missing()) / len(self._labels)
-            self.progress.advance(f"Measuring {self._labels[self._running]}…", done)
+            self._section.advance(f"Measuring {self._labels[self._running]}…", done)
         else:
-            self.progress.finish()
+            self._section.finish()
         self.changed.emit()
 
     def _store(self, result: object) -> None:
@@ -78,5 +78,5 @@ class Collector(QObject):
             self._advance()
 
     def _stop(self) -> None:
-        self.problems |= dict.fromkeys(self._missing(), "cancelled")
+        self.problems |= dict.fromkeys(self._missing(), "")
         self._advance()

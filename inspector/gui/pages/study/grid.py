@@ -7,7 +7,7 @@ from itertools import accumulate
 from PySide6.QtCore import QLineF, QRectF, QSize
 from PySide6.QtGui import QFont
 
-from inspector.gui.theme import mono_font, ui_font
+from inspector.gui.theme import TEXT_PIXELS, mono_font, ui_font
 from inspector.gui.widgets.charts.canvas import LINE, Canvas, text_width
 from inspector.gui.widgets.charts.chart import HEADER, Chart, Item
 
@@ -22,10 +22,16 @@ class Heading:
     note: str = ""
     color: int | None = None  # a tokenizer's, for its dot
     mono: bool = False
+    pixels: int = TEXT_PIXELS
 
     @property
     def font(self) -> QFont:
-        return mono_font() if self.mono else ui_font(bold=self.color is not None)
+        bold = self.color is not None
+        return mono_font(self.pixels) if self.mono else ui_font(self.pixels, bold=bold)
+
+    @property
+    def line(self) -> float:
+        return LINE + self.pixels - TEXT_PIXELS
 
     @property
     def width(self) -> float:
@@ -34,7 +40,7 @@ class Heading:
 
     @property
     def height(self) -> float:
-        return LINE + 16 * bool(self.note)
+        return self.line + 16 * bool(self.note)
 
 
 class Grid(Chart):
@@ -47,6 +53,9 @@ class Grid(Chart):
 
     def draw_cell(self, canvas: Canvas, item: Item, box: QRectF) -> None:
         raise NotImplementedError
+
+    def column_widths(self, room: float) -> list[float]:
+        return [max(room // len(self.columns), 4 * PADDING)] * len(self.columns)
 
     def set_headings(self, rows: Sequence[Heading], columns: Sequence[Heading]) -> None:
         """Call this last, when the cells are in place."""
@@ -67,40 +76,39 @@ class Grid(Chart):
     def draw(self, canvas: Canvas) -> dict[Item, QRectF]:
         if not (self.rows and self.columns):
             return {}
-        edges, (left, pitch) = self._row_edges(canvas.width), self._across(canvas.width)
+        edges, across = self._row_edges(canvas.width), self._across(canvas.width)
         boxes = {}
         for row, heading in enumerate(self.rows):
             band = QRectF(0, edges[row], canvas.width, edges[row + 1] - edges[row])
-            for column in range(len(self.columns)):
-                boxes[row, column] = QRectF(left + column * pitch, band.top(), pitch, band.height())
+            for column, (left, width) in enumerate(across):
+                boxes[row, column] = QRectF(left, band.top(), width, band.height())
             if not band.intersects(canvas.exposed):
                 continue
             if self.ruled:
                 canvas.line(QLineF(band.bottomLeft(), band.bottomRight()), canvas.colors.inset)
-            _draw_heading(
-                canvas, heading, 0, band.center().y() - heading.height / 2, left - PADDING
-            )
+            top = band.center().y() - heading.height / 2
+            _draw_heading(canvas, heading, 0, top, across[0][0] - PADDING)
             for column in range(len(self.columns)):
                 inside = boxes[row, column].adjusted(PADDING, PADDING, -PADDING, -PADDING)
                 self.draw_cell(canvas, (row, column), inside)
         header = boxes[HEADER] = QRectF(0, canvas.scrolled, canvas.width, edges[0])
         canvas.painter.fillRect(header, canvas.colors.card)
-        for column, heading in enumerate(self.columns):
-            x = left + column * pitch + PADDING
-            _draw_heading(canvas, heading, x, header.top(), pitch - PADDING)
+        for heading, (left, width) in zip(self.columns, across, strict=True):
+            _draw_heading(canvas, heading, left + PADDING, header.top(), width - PADDING)
         canvas.line(QLineF(header.bottomLeft(), header.bottomRight()), canvas.colors.border)
         return boxes
 
-    def _across(self, width: float) -> tuple[float, float]:
-        """The width of the rows' headings, and that of a column."""
+    def _across(self, width: float) -> list[tuple[float, float]]:
+        """Each column's left edge and width."""
         left = min(self._widest, width * 0.27)
-        return left, max((width - left - 1) // len(self.columns), 4 * PADDING)
+        widths = self.column_widths(width - left - 1)
+        return list(zip(accumulate(widths, initial=left), widths, strict=False))
 
     def _row_edges(self, width: float) -> list[float]:
         if width not in self._edges:
-            inside, columns = self._across(width)[1] - 2 * PADDING, range(len(self.columns))
+            inside = [each - 2 * PADDING for _, each in self._across(width)]
             heights = (
-                max(heading.height, *(self.cell_height((row, c), inside) for c in columns))
+                max(heading.height, *(self.cell_height((row, c), w) for c, w in enumerate(inside)))
                 + 2 * PADDING
                 for row, heading in enumerate(self.rows)
             )
@@ -111,8 +119,8 @@ class Grid(Chart):
 
 def _draw_heading(canvas: Canvas, heading: Heading, x: float, y: float, width: float) -> None:
     if heading.color is not None:
-        canvas.box(QRectF(x, y + LINE / 2 - 4, 8, 8), canvas.series_color(heading.color), 4)
+        canvas.box(QRectF(x, y + heading.line / 2 - 4, 8, 8), canvas.series_color(heading.color), 4)
         x, width = x + _DOT, width - _DOT
-    line = QRectF(x, y, width, LINE)
+    line = QRectF(x, y, width, heading.line)
     canvas.text(line, heading.label, color=canvas.colors.text, font=heading.font)
-    canvas.text(line.translated(0, 16), heading.note)
+    canvas.text(QRectF(x, line.bottom() - 4, width, LINE), heading.note)

@@ -5,17 +5,13 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QStackedWidget
-
 from inspector.core.errors import InspectorError
-from inspector.gui.pages.base import Page
 from inspector.gui.pages.study.section import NoInputError, Section
+from inspector.gui.pages.views import PageOfViews
 from inspector.gui.session import Session
 from inspector.gui.widgets import dialogs
-from inspector.gui.widgets.basics import STRETCH, button, column, menu_button, row, toggle
+from inspector.gui.widgets.basics import button, menu_button, toggle
 from inspector.gui.widgets.charts import figure_bytes
-from inspector.gui.widgets.segmented import Segmented
 
 _FIGURES = {".png": "Figure as PNG…", ".svg": "Figure as SVG…", ".pdf": "Figure as PDF…"}
 _START_TIP = (
@@ -24,12 +20,11 @@ _START_TIP = (
 )
 
 
-class StudyPage(Page):
+class StudyPage(PageOfViews):
     def __init__(self, session: Session, name: str, sections: Sequence[Section]) -> None:
         super().__init__(session)
         self._name = name
         self.sections = {section.title: section for section in sections}
-        self.tabs = Segmented(f"{name} views", {title: title for title in self.sections})
         self._start = toggle("At the start of a text", self._outdate, _START_TIP)
         self._open = button("Open in Compare", lambda: self.section.open_selected())
         self._open.setToolTip("Opens the selected cell. So does a double click.")
@@ -37,14 +32,12 @@ class StudyPage(Page):
         self.export_menu.addAction("Table as CSV…", self._export_table)
         for suffix, words in _FIGURES.items():
             self.export_menu.addAction(words, partial(self._export_figure, suffix))
-        self._stack = QStackedWidget()
         for section in sections:
-            self._stack.addWidget(section)
             section.changed.connect(self.invalidate)
             section.updated.connect(self._show_tools)
-        tools = row(self.tabs, STRETCH, self._start, self._open, self._export)
-        self.setLayout(column(tools, (self._stack, 1)))
-        self.tabs.changed.connect(self._switch)
+        titles, tools = {t: t for t in self.sections}, [self._start, self._open, self._export]
+        self.lay_out(f"{name} views", titles, self.sections, tools)
+        self.tabs.changed.connect(self._show_tools)
         session.lanes_changed.connect(self._outdate)
         session.settings_changed.connect(self._outdate)
         self._show_tools()
@@ -65,10 +58,6 @@ class StudyPage(Page):
         except InspectorError as error:
             section.fail(error)
 
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        self._focus_input()
-
     def save_state(self) -> dict[str, Any]:
         sections = {title: section.save_state() for title, section in self.sections.items()}
         return {"view": self.tabs.value, "at_start": self._start.isChecked(), **sections}
@@ -85,22 +74,10 @@ class StudyPage(Page):
             section.stale = True
         self.invalidate()
 
-    def _switch(self) -> None:
-        self._stack.setCurrentWidget(self.section)
-        self.session.set_pick(None)
-        self._focus_input()
-        self._show_tools()
-        self.invalidate()
-
-    def _focus_input(self) -> None:
-        """After a click, typing can begin. Someone who is moving by keyboard keeps their place."""
-        if self.isVisible() and not self.tabs.isAncestorOf(self.window().focusWidget()):
-            self.section.setFocus()
-
     def _show_tools(self) -> None:
         self._start.setVisible(self.section.uses_place)
         self._open.setEnabled(self.section.can_open())
-        self._export.setEnabled(self.section.has_result)
+        self._export.setEnabled(self.section.has_result and not self.section.measuring)
 
     @property
     def _file_name(self) -> str:

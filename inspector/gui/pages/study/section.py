@@ -1,6 +1,7 @@
 """One tab of a page: its inputs, an answer in words, and the charts that show it."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Signal
@@ -53,6 +54,7 @@ class Section(QWidget):
     uses_place = True  # whether the start of a text differs from its middle here
 
     changed = Signal()  # an input
+    cancelled = Signal()
     updated = Signal()  # the result or the selected cell
 
     def __init__(self, session: Session) -> None:
@@ -69,9 +71,14 @@ class Section(QWidget):
         self._inputs: list[Input] = []
         self._asked: list[Lane] = []
         self._job = Job(session, self, self._receive, self.fail)
-        self._busy = ProgressLine(self._cancel_measuring)
-        self._slow = single_shot(self, _SLOW_MS, lambda: self._busy.advance("Measuring…"))
+        self.progress = ProgressLine(self.cancel)
+        self._slow = single_shot(self, _SLOW_MS, partial(self.advance, "Measuring…"))
         self._job.running_changed.connect(self._follow_job)
+
+    @property
+    def measuring(self) -> bool:
+        """Whether more is to come than is shown."""
+        return not self.progress.isHidden()
 
     def refresh(self) -> None:
         """Start measuring the inputs as they are now. May raise an InspectorError."""
@@ -108,7 +115,7 @@ class Section(QWidget):
         policy = body.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         body.setSizePolicy(policy)
-        items = (*controls, self.notice, self.answer, (body, 1), self._busy)
+        items = (*controls, self.notice, self.answer, (body, 1), self.progress)
         self.setLayout(column(card(*items, spacing=10)))
         self._reveal(False)
 
@@ -152,7 +159,20 @@ class Section(QWidget):
         self._reveal(False)
         self.notice.say("")
 
-    def report_cancelled(self) -> None:
+    def advance(self, words: str, share: float | None = None) -> None:
+        self.progress.advance(words, share)
+        self.updated.emit()
+
+    def finish(self) -> None:
+        self.progress.finish()
+        self.updated.emit()
+
+    def cancel(self) -> None:
+        if self._job.running:
+            self._job.cancel()
+            self.withdraw()
+        self.cancelled.emit()
+        self.finish()
         self.notice.say("Cancelled.", "info", [("Measure again", self.invalidate)])
 
     def save_state(self) -> dict[str, Any]:
@@ -169,12 +189,7 @@ class Section(QWidget):
             self._slow.start()
         else:
             self._slow.stop()
-            self._busy.finish()
-
-    def _cancel_measuring(self) -> None:
-        self._job.cancel()
-        self.withdraw()
-        self.report_cancelled()
+            self.finish()
 
     def _receive(self, result: object) -> None:
         if self._asked and not self.stale:

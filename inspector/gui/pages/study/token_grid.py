@@ -26,7 +26,7 @@ _LISTED_TOKENS = 24
 class Cell:
     sample: Sample
     pixels: int = TEXT_PIXELS
-    below: Sequence[str] = ()  # a few words under each token
+    below: Sequence[str] = ()  # a few words under each token, in one line or more
     straddling: Collection[int] = ()  # the indexes of the tokens to underline
     seams: Sequence[int] = ()  # bytes at which to draw a line
     letter: str = ""  # to pick out wherever it stands
@@ -40,8 +40,16 @@ class Cell:
         return max(10, self.pixels * 2 // 5)
 
     @property
+    def small_line(self) -> int:
+        return round(self.small * 1.3)
+
+    @property
     def height(self) -> int:
-        return self.line + round(self.small * 1.3) * any(self.below)
+        lines = max((len(words.splitlines()) for words in self.below), default=0)
+        return self.line + self.small_line * lines
+
+    def lines_below(self, token: Token) -> list[str]:
+        return self.below[token.index].splitlines() if self.below else []
 
 
 @lru_cache(64)
@@ -94,7 +102,7 @@ class TokenGrid(Grid):
         left = _count_width(cell)
         boxes, x, y = [], left, 0.0
         for token in cell.sample.tokens:
-            below = advance(cell.below[token.index], cell.small) if cell.below else 0
+            below = max((advance(line, cell.small) for line in cell.lines_below(token)), default=0)
             size = max(advance(chip_label(token), cell.pixels), below) + 3 + cell.pixels // 6
             if x > left and x + size > width:
                 x, y = left, y + cell.height + 2 * _GAP
@@ -120,10 +128,11 @@ class TokenGrid(Grid):
             canvas.text(line, chip_label(token), CENTER, colors.text, _font(cell.pixels))
             if cell.letter and token.kind == Kind.ORDINARY:
                 _pick_out_letter(canvas, cell, token, line)
-            if cell.below:
-                under = chip.adjusted(0, cell.line - cell.small / 2, 0, 0)
-                ink = colors.text if cell.letter or colors.dark else colors.muted
-                canvas.text(under, cell.below[token.index], CENTER, ink, _font(cell.small))
+            ink = colors.text if cell.letter or colors.dark else colors.muted
+            for number, words in enumerate(cell.lines_below(token)):
+                top = line.bottom() + number * cell.small_line - cell.small / 4
+                under = QRectF(chip.x(), top, chip.width(), cell.small_line)
+                canvas.text(under, words, CENTER, ink, _font(cell.small))
         for seam in cell.seams if chips else ():
             _draw_seam(canvas, cell, chips, seam)
 

@@ -1,6 +1,9 @@
 """The letters that hide inside a word's tokens, in type for a lecture hall."""
 
+import math
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QComboBox, QSlider
@@ -8,7 +11,7 @@ from PySide6.QtWidgets import QComboBox, QSlider
 from inspector.analysis import whitespace
 from inspector.analysis.samples import for_each
 from inspector.core.visible import counted, visible
-from inspector.gui.pages.study.grid import Heading
+from inspector.gui.pages.study.grid import PADDING, Heading
 from inspector.gui.pages.study.section import (
     GridSection,
     NoInputError,
@@ -17,12 +20,21 @@ from inspector.gui.pages.study.section import (
     text_field,
 )
 from inspector.gui.pages.study.token_grid import Cell, TokenGrid
+from inspector.gui.pages.whitespace.word import ids_below
 from inspector.gui.session import Session
+from inspector.gui.theme import TEXT_PIXELS
 from inspector.gui.widgets.basics import label, row, scrolling
 from inspector.gui.widgets.charts import Chart
 
 
 class _WideGrid(TokenGrid):
+    def column_widths(self, room: float) -> list[float]:
+        """The word stays on one line for as long as it can."""
+        rows = (self.chip_boxes((row, 0), math.inf) for row in range(len(self.cells)))
+        needed = max((boxes[-1].right() for boxes in rows if boxes), default=0) + 3 * PADDING
+        first = min(max(needed, room // 2), room * 3 // 4)
+        return [first, room - first]
+
     def figure_size(self) -> QSize:
         """As on screen, since the size of type was chosen for that width."""
         return QSize(self.width(), round(self.needed_height(self.width())))
@@ -40,8 +52,8 @@ class LettersSection(GridSection):
         self._wanted = "r"  # stays while the word is retyped without it
         self._letter.currentIndexChanged.connect(self._choose_letter)
         self._size = QSlider(Qt.Orientation.Horizontal)
-        self._size.setRange(14, 120)
-        self._size.setValue(40)
+        self._size.setRange(14, 100)
+        self._size.setValue(36)
         self._size.setAccessibleName("Size of type")
         self._size.setFixedWidth(150)
         self._found: list[whitespace.Letters] = []
@@ -68,16 +80,11 @@ class LettersSection(GridSection):
 
     def show_result(self, result: list[whitespace.Letters]) -> None:
         self._found, letter = result, self._letter.currentData()
-        pixels = self._size.value() * self.session.text_pixels // 13
+        pixels = self._size.value() * self.session.text_pixels // TEXT_PIXELS
         cells = [
             [
-                Cell(
-                    each.word,
-                    pixels,
-                    [f"{n}×{visible(letter)}" for n in each.hidden],
-                    letter=letter,
-                ),
-                Cell(each.spelled, max(pixels // 2, 13), letter=letter),
+                Cell(each.word, pixels, _below(each, letter), letter=letter),
+                Cell(each.spelled, max(pixels // 2, 13), ids_below(each.spelled), letter=letter),
             ]
             for each in result
         ]
@@ -85,16 +92,16 @@ class LettersSection(GridSection):
             f"{counted(len(each.word.tokens), 'token')}; {len(each.spelled.tokens)} spelled out"
             for each in result
         )
-        self.grid.set_cells(
-            lane_headings(self.lanes, notes), [Heading("The word"), Heading("Spelled out")], cells
-        )
+        larger = partial(replace, pixels=min(max(pixels // 3, TEXT_PIXELS), 24))
+        rows, columns = lane_headings(self.lanes, notes), map(Heading, ("The word", "Spelled out"))
+        self.grid.set_cells(list(map(larger, rows)), list(map(larger, columns)), cells)
         word = result[0].word.text
         times = len(whitespace.letter_spans(word, letter))
         often = {1: "once", 2: "twice"}.get(times, f"{times} times")
         self.answer.setStyleSheet(f"font-size: {min(max(pixels // 2, 13), 28)}px")
         self.say(
             f"“{visible(letter)}” is in “{word.strip()}” {often}. "
-            "A model gets one ID for each token, not its letters."
+            "A model gets only the ID under each token, not its letters."
         )
 
     def table(self) -> Table:
@@ -106,10 +113,14 @@ class LettersSection(GridSection):
         return ["tokenizer", "piece", "id", "letter", "times"], rows
 
     def figure(self) -> tuple[str, Sequence[tuple[str, Chart]]]:
-        return f"The letter {self._letter.currentText()} in “{self._word.text()}”", [
-            ("", self.grid)
-        ]
+        title = f"The letter {self._letter.currentText()} in “{self._word.text()}”"
+        return title, [("", self.grid)]
 
     def _choose_letter(self) -> None:
         self._wanted = self._letter.currentData()
         self.invalidate()
+
+
+def _below(found: whitespace.Letters, letter: str) -> list[str]:
+    pairs = zip(found.hidden, ids_below(found.word), strict=True)
+    return [f"{times}×{visible(letter)}\n{token_id}" for times, token_id in pairs]

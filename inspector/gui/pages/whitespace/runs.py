@@ -21,7 +21,7 @@ class RunsSection(Section):
         self._charts = {name: LineChart(f"Runs of {name}") for name in whitespace.RUNS}
         self._shares = BarChart("Share of white space")
         self._shares_title = ElidedLabel(role="heading")
-        self._collector = Collector(session, self, whitespace.blank_tokens)
+        self._collector = Collector(self, whitespace.blank_tokens)
         self._collector.changed.connect(self._show_shares)
         self._runs: list[whitespace.Runs] = []
         self._selected: str | None = None
@@ -34,15 +34,11 @@ class RunsSection(Section):
             (column(label(chart.accessibleName(), "heading"), (chart, 1), spacing=2), 1)
             for chart in self._charts.values()
         ]
-        heading = row((self._shares_title, 1), (self._collector.progress, 1))
-        body = column((row(*panels, spacing=20), 1), heading, self._shares, spacing=10)
+        body = column((row(*panels, spacing=20), 1), self._shares_title, self._shares, spacing=10)
         self.lay_out([], scrolling(holder(body), "Runs of white space"))
 
     def refresh(self) -> None:
-        session = self.session
         self.measure(for_each, whitespace.runs)
-        labels = {lane.spec: lane.label for lane in session.ready_lanes}
-        self._collector.want(labels, session.current.frozen(), session.settings.match_special)
 
     def show_result(self, result: list[whitespace.Runs]) -> None:
         self._runs, pairs = result, list(zip(self.lanes, result, strict=True))
@@ -63,6 +59,8 @@ class RunsSection(Section):
         )
         self.say(" ".join(sentences))
         self._show_shares()
+        session, labels = self.session, {lane.spec: lane.label for lane in self.lanes}
+        self._collector.want(labels, session.current.frozen(), session.settings.match_special)
 
     def caption(self) -> str:
         method = "Runs stand between two words; a token that holds part of a word is not counted."

@@ -18,11 +18,10 @@ from inspector.gui.pages.study.grid import Grid, Heading
 from inspector.gui.pages.study.section import NoInputError, Section, Table, lane_headings
 from inspector.gui.session import Session
 from inspector.gui.theme import ui_font
-from inspector.gui.widgets.basics import STRETCH, ElidedLabel, card, row, scrolling
+from inspector.gui.widgets.basics import ElidedLabel, card, row, scrolling
 from inspector.gui.widgets.charts import Chart
 from inspector.gui.widgets.charts.canvas import LINE, Canvas, mixed
 from inspector.gui.widgets.charts.chart import Item
-from inspector.gui.widgets.feedback import ProgressLine
 from inspector.gui.widgets.segmented import Segmented
 from inspector.storage.tables import Row
 
@@ -104,7 +103,6 @@ class WhatIfSection(Section):
         self._frame.setFixedHeight(124)
         self.grid = ChangeGrid("Changes in count")
         self._data: Text = b""
-        self._progress = ProgressLine(self._cancel)
         self._long_job = Job(session, self, self._finish, self._stop, self._advance)
         self._opening = Job(session, self, self._open)
         self._opened_title = ""
@@ -113,8 +111,9 @@ class WhatIfSection(Section):
         self.watch(self._source)
         self.setFocusProxy(self._editor)
         self.follow_document()
+        self.cancelled.connect(self._long_job.cancel)
         self._typed.edited.connect(self.invalidate)
-        controls = row(self._source, self._name, STRETCH, (self._progress, 1))
+        controls = row(self._source, (self._name, 1))
         self.lay_out([controls, self._frame], scrolling(self.grid, "Variants of the text"))
 
     @property
@@ -127,7 +126,7 @@ class WhatIfSection(Section):
         self._editor.set_pixels(session.text_pixels)
         self._name.setText("" if typed else self._text.title)
         self._long_job.cancel()
-        self._progress.finish()
+        self.finish()
         self._data = self._text.frozen()
         if not self._data:
             raise NoInputError("The text is empty.")
@@ -136,7 +135,7 @@ class WhatIfSection(Section):
             return
         self.withdraw()
         self.lanes = session.ready_lanes
-        self._progress.advance("Counting the variants…")
+        self.advance("Counting the variants…")
         specs = [lane.spec for lane in self.lanes]
         self._long_job.run(what_if, specs, self._data, session.settings.match_special)
 
@@ -187,18 +186,13 @@ class WhatIfSection(Section):
 
     def _advance(self, rows: list[WhatIf]) -> None:
         done = list(TEXT_REWRITES).index(rows[-1].name) + 2 if len(rows) > 1 else 1
-        self._progress.advance("Counting the variants…", done / (len(TEXT_REWRITES) + 1))
+        self.advance("Counting the variants…", done / (len(TEXT_REWRITES) + 1))
         self.show_result(rows)
 
     def _finish(self, rows: list[WhatIf]) -> None:
-        self._progress.finish()
+        self.finish()
         self.show_result(rows)
 
     def _stop(self, error: InspectorError) -> None:
-        self._progress.finish()
+        self.finish()
         self.fail(error)
-
-    def _cancel(self) -> None:
-        self._long_job.cancel()
-        self._progress.finish()
-        self.report_cancelled()
