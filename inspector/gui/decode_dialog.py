@@ -35,9 +35,11 @@ class DecodeDialog(QDialog):
         self._notice = Notice()
         self._results = column()
         results = basics.scrolling(holder(column(self._results, STRETCH)), "Decoded texts")
-        close = row(STRETCH, button("Close", self.reject))
+        busy = label(role="muted")  # the first run has to load every tokenizer
+        close = row(busy, STRETCH, button("Close", self.reject))
         self.setLayout(column(self._input, self._notice, (results, 1), close, margin=12))
         self._job = Job(session, self, self._show, self._notice.report)
+        self._job.running_changed.connect(lambda running: busy.setText("Decoding…" * running))
         self._input.textChanged.connect(self._decode)
 
     def _decode(self) -> None:

@@ -210,3 +210,9 @@ def test_a_selected_first_word_is_copied_without_the_bos(launch):
     app.compare.focus.move(5, 0)
     app.menu("Edit", "Copy IDs")
     assert QGuiApplication.clipboard().text() == str(bare_library("bert-uncased")("hello"))
+
+
+def test_neither_a_baseline_nor_a_pane_without_a_count_affects_the_ranking(launch):
+    app = launch("gpt2", "words", "cl100k_base")
+    app.show_text("antidisestablishmentarianism")
+    assert [pane.header.standing.fewest for pane in app.compare.grid.panes] == [True, False, False]

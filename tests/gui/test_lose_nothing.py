@@ -148,8 +148,3 @@ def test_a_large_tab_that_comes_back_late_stays_behind_a_newer_one(launch, tmp_p
     second.show_text("new")
     assert set(texts(second)) == {"large.txt", "Test"}
     assert second.session.current.title == "Test"
-
-
-def test_a_pane_without_a_count_does_not_stop_the_ranking(launch):
-    app = launch("gpt2", "bytes", "cl100k_base")
-    assert app.pane("gpt2").header.standing.fewest

@@ -129,8 +129,8 @@ def test_a_workspace_travels_and_downloads_nothing(launch, tmp_path):
 def test_utf16_without_a_bom_can_be_opened(launch, tmp_path):
     app, path = launch("bytes"), tmp_path / "wide.txt"
     path.write_bytes("wide".encode("utf-16-le"))
-    app.drop(path)
-    app.click("Choose an encoding…")
+    app.drop(path, tmp_path / "gone.txt")
+    app.click("Choose an encoding for wide.txt…")
     app.find("Encoding", QComboBox).setCurrentText("Unicode (utf-16le)")
     app.click("Open")
     app.settle()
@@ -183,3 +183,13 @@ def test_a_pipe_does_not_hold_up_other_files(launch, tmp_path):
     (tmp_path / "next.txt").write_bytes(b"next")
     app.drop(tmp_path / "pipe", tmp_path / "next.txt")
     assert "not a regular file" in app.message and app.session.current.data == b"next"
+
+
+def test_many_dropped_files_are_sorted_too(launch, tmp_path):
+    app, paths = launch("bytes"), [tmp_path / f"{number}.txt" for number in range(60)]
+    for path in paths:
+        path.write_bytes(b"text")
+    paths[30].write_bytes(bundled_file("t5"))
+    app.drop(*paths)
+    assert titles(app)[1:] == [path.name for path in paths if path != paths[30]]
+    assert len(app.session.lanes) == 2

@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QDialog, QWidget
 
 from inspector.core.visible import printable
-from inspector.gui.widgets.basics import STRETCH, button, column, label, row
+from inspector.gui.widgets.basics import STRETCH, ElidedLabel, button, column, row
 from inspector.gui.widgets.text_box import TextBox
 
 ENCODINGS = {
@@ -49,11 +49,12 @@ class EncodingDialog(QDialog):
         self._choice.setAccessibleName("Encoding")
         for name, script in ENCODINGS.items():
             self._choice.addItem(f"{script} ({name})", name)
+        self._choice.setMinimumWidth(260)
         self._preview = TextBox("Preview")
         self._preview.setReadOnly(True)
         self._open = button("Open", self.accept, "primary")
         self._open.setDefault(True)
-        top = row(label(f"Read {printable(path.name)} as"), (self._choice, 1))
+        top = row(ElidedLabel(f"Read {printable(path.name)} as"), (self._choice, 1))
         buttons = row(STRETCH, button("Cancel", self.reject), self._open)
         self.setLayout(column(top, (self._preview, 1), buttons, margin=12))
         self._choice.currentIndexChanged.connect(self._show_preview)

@@ -1,5 +1,6 @@
 """Decides what an opened or dropped path becomes, and watches open files for changes."""
 
+import os
 from collections import deque
 from collections.abc import Callable
 from functools import partial
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from inspector.core import utf8
 from inspector.core.errors import BinaryFileError, InspectorError, UndecodableTextError
+from inspector.core.visible import printable
 from inspector.gui.files import workspaces
 from inspector.gui.files.encoding_dialog import EncodingDialog
 from inspector.gui.files.reading import ReadFile, file_stamp, read_file
@@ -21,6 +23,7 @@ from inspector.sources import files
 from inspector.storage.workspace import looks_like_workspace
 
 _RECENT_FILES = 10
+_SNIFFED_AT_ONCE = 50  # more files than this are looked into on a thread
 GiveToPage = Callable[[str | None, list[Path]], bool]  # None stands for the open page
 
 
@@ -32,6 +35,7 @@ class Opener(QObject):
         self._session, self._adder, self._give, self._window = session, adder, give, window
         self._queue: deque[tuple[Path, str, OpenText | None]] = deque()
         self._problems: list[str] = []
+        self._undecoded: list[tuple[Path, OpenText | None]] = []
         self._offered: set[tuple[str, tuple[int, int] | None]] = set()
         self._expendable: tuple[OpenText, int] | None = None  # changes that the user gave up
         self._watcher = QFileSystemWatcher(self)
@@ -44,18 +48,30 @@ class Opener(QObject):
         self.open_paths(dialogs.choose_files(self._window, "Open"))
 
     def open_paths(self, paths: list[Path], encoding: str = "utf-8", dropped: bool = False) -> None:
+        def find_tokenizers() -> set[Path]:
+            return set(filter(files.is_tokenizer, paths))
+
+        route = partial(self._route, paths, encoding, dropped)
+        if len(paths) > _SNIFFED_AT_ONCE:
+            self._session.dispatcher.in_thread(find_tokenizers, route, self._session.report)
+        else:
+            route(find_tokenizers())
+
+    def _route(
+        self, paths: list[Path], encoding: str, dropped: bool, tokenizers: set[Path]
+    ) -> None:
         rest = []
         for path in paths:
-            if files.is_tokenizer(path):
+            if path in tokenizers:
                 self._add_tokenizer(path)
             else:
                 rest.append(path)
         if not rest or (dropped and self._give(None, rest)):
             return
-        if folders := [path for path in rest if path.is_dir()]:
+        if folders := [path for path in rest if os.path.isdir(path)]:  # noqa: PTH112 (long names)
             self._give("Files & cost", folders)
         for path in rest:
-            if not path.is_dir():
+            if path not in folders:
                 self.open_text(path, encoding)
 
     def open_text(
@@ -64,7 +80,7 @@ class Opener(QObject):
         """Files are read one after another, so that their tabs keep their order."""
         self._queue.append((path, encoding, instead))
         if len(self._queue) == 1:
-            self._problems = []
+            self._problems, self._undecoded = [], []
             self._read_next()
 
     def choose_encoding(self, path: Path, instead: OpenText | None = None) -> None:
@@ -150,10 +166,17 @@ class Opener(QObject):
     def _refused(self, error: InspectorError) -> None:
         path, _, instead = self._queue.popleft()
         self._read_next()
-        choices: Choices = ()
-        if isinstance(error, UndecodableTextError | BinaryFileError):  # UTF-16 looks binary
-            choices = [("Choose an encoding…", partial(self.choose_encoding, path, instead))]
+        if isinstance(error, UndecodableTextError):
+            self._undecoded.append((path, instead))
+        elif isinstance(error, BinaryFileError):  # so is UTF-16 without a BOM, but that is rare
+            self._undecoded.insert(0, (path, instead))
         self._problems.append(str(error))
+        choices: Choices = ()
+        if self._undecoded:
+            path, instead = self._undecoded[-1]
+            which = f" for {printable(path.name[:30])}" * (len(self._problems) > 1)
+            choose = partial(self.choose_encoding, path, instead)
+            choices = [(f"Choose an encoding{which}…", choose)]
         self._session.notify("\n".join(self._problems[-5:]), "error", choices)
 
     def _watch(self) -> None:

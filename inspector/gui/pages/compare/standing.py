@@ -39,10 +39,14 @@ def standings(
 ) -> list[Standing]:
     totals = {track: track.totals for track in tracks}
     final = {track: totals[track].count for track in tracks if track.complete}
-    # A count that is low because text was lost never ranks best.
-    fair = [count for track, count in final.items() if not totals[track].lossy]
+    # A count that is low because text was lost never ranks best, nor does one that no model uses.
+    fair = {
+        track: count
+        for track, count in final.items()
+        if track.info and track.info.library != "baseline" and not totals[track].lossy
+    }
     decided = all(track.complete or track.problem for track in tracks)
-    best = min(fair) if decided and len(set(final.values())) > 1 and fair else None
+    best = min(fair.values(), default=None) if decided and len(set(final.values())) > 1 else None
 
     def standing(track: Track) -> Standing:
         count = totals[track].count
@@ -60,7 +64,7 @@ def standings(
             count=str(count),
             share=count / max(*final.values(), 1),
             lossy=totals[track].lossy,
-            fewest=count == best and not totals[track].lossy,
+            fewest=count == best and track in fair,
             difference="baseline"
             if track is baseline
             else _difference(count, final.get(baseline) if baseline else None),
