@@ -26,11 +26,6 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-def pytest_configure(config):
-    # The offscreen platform says this about things that only a real screen can do.
-    config.addinivalue_line("qt_log_ignore", "This plugin does not support")
-
-
 @pytest.fixture(autouse=True)
 def isolated(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("INSPECTOR_HOME", str(tmp_path_factory.mktemp("home")))

@@ -71,6 +71,14 @@ class _Packed:
         return self.blob[start : start + self.lengths.item(index)]
 
 
+def _with_stray_bytes(rows: Sequence[bytes], lengths: Integers) -> Integers:
+    """The rows that are not valid UTF-8, found with one decode: each stray byte becomes a "?"."""
+    joined = b" ".join(rows)
+    marked = joined.decode(errors="surrogateescape").encode(errors="replace")
+    stray = np.flatnonzero(utf8.as_array(joined) != utf8.as_array(marked))
+    return np.cumsum(lengths + 1).searchsorted(stray, "right")
+
+
 class VocabularyTable:
     """A vocabulary that was read from a file."""
 
@@ -91,7 +99,8 @@ class VocabularyTable:
         self._present = np.zeros(size, bool)
         self._present[list(token_bytes)] = True
         self.lengths = self._bytes.lengths
-        self.kinds = (~np.fromiter(map(utf8.is_valid, rows), bool, size)).astype(np.uint8)
+        self.kinds = np.zeros(size, np.uint8)
+        self.kinds[_with_stray_bytes(rows, self.lengths)] = Kind.PARTIAL
         self.kinds[list(special)] = Kind.SPECIAL
         self.kinds[list(unknown)] = Kind.UNKNOWN
 
