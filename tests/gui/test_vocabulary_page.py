@@ -5,6 +5,7 @@ from base64 import b64decode
 
 import numpy as np
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QMenu
 
 from tests.analysis.test_audit import F5_TO_FF, save
 from tests.support import bundled_file
@@ -116,3 +117,14 @@ def test_the_search_is_back_after_a_restart(launch):
     search(app, "ID", "65-66")
     app.quit()
     assert cells(launch("bytes").find("Vocabulary tokens"), 1) == ["A", "B"]
+
+
+def test_sorting_by_keyboard(launch):
+    app = launch("gpt2")
+    table = app.page("Vocabulary").tokens.table
+    table.customContextMenuRequested.emit(QPoint())
+    menu = table.findChild(QMenu)
+    app.menu("Sort by ID", start=menu)  # it is the order already, so this turns it round
+    menu.close()
+    app.settle()
+    assert cells(table, limit=2) == ["50256", "50255"]

@@ -84,5 +84,14 @@ def test_an_arabic_token_does_not_turn_a_sentence_round(launch):
     app.show_text("احتلّوا")
     pin(app, "xlm-roberta", 0)
     sentence = app.find("Why not joined: After").text()
-    assert sentence.startswith("“\u2068") and "\u2069” is " in sentence
+    assert sentence.startswith("“\u2066") and "\u2069” is " in sentence
     assert app.find("Token Piece").alignment() & Qt.AlignmentFlag.AlignAbsolute
+
+
+def test_a_long_row_of_tokens_elsewhere_wraps_in_full(launch):
+    app = launch("gpt2", "bytes")
+    app.show_text("so unbelievably")
+    pin(app, "gpt2", 3)
+    chips = app.find("The same text in Bytes")
+    assert len(chips.tokens) == 13
+    assert chips.height() >= chips.heightForWidth(chips.width()) > chips.sizeHint().height()

@@ -66,7 +66,10 @@ def why_no_replay(tokenizer: Tokenizer) -> str | None:
 def explain_text(tokenizer: Tokenizer, text: bytes, match_special: bool = True) -> list[Explained]:
     """The chunks' IDs, joined, are always the library's IDs for the whole text."""
     if len(text) > MAX_BYTES:
-        raise InspectorError(f"explain takes at most 1 MB of text, and this is {len(text):,} bytes")
+        raise InspectorError(
+            f"explain takes at most 1 MB of text, and this is {len(text):,} bytes. "
+            "The window's Token panel explains a token in a text of any size."
+        )
     tokens = describe(tokenizer.vocabulary, tokenizer.encode(text, match_special), text)
     workings = workings_of(tokenizer)
     if not (workings and workings.rules):

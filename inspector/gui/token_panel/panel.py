@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame, QLabel
+from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
 from inspector.analysis.elsewhere import character_names, excerpt_around, tokens_over
 from inspector.core import utf8
@@ -16,14 +16,13 @@ from inspector.gui.jobs import Job
 from inspector.gui.lane import Lane
 from inspector.gui.session import Pick, Session
 from inspector.gui.token_panel.byte_grid import ByteGrid
-from inspector.gui.token_panel.parts import form
+from inspector.gui.token_panel.parts import form, lane_row
 from inspector.gui.token_panel.picks import EntryPick, PastedPick
 from inspector.gui.token_panel.relatives import RelativesSection
 from inspector.gui.token_panel.why import WhySection
 from inspector.gui.widgets import basics
 from inspector.gui.widgets.basics import STRETCH, ElidedLabel, column, holder, label, row
 from inspector.gui.widgets.feedback import EmptyState
-from inspector.gui.widgets.lane_widgets import LaneName
 from inspector.gui.widgets.token_chips import KIND_WORDS, TokenChips
 
 _SHOWN_BYTES = 200
@@ -40,11 +39,12 @@ class TokenPanel(QFrame):
         self._session = session
         self._pick: Pick | None = None
         self._others: dict[Lane, TokenChips] = {}
+        self._rows: dict[Lane, QWidget] = {}
         self._job = Job(session, self, self._show_elsewhere)
         self._owner = ElidedLabel(role="muted")
         self._owner.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._chip = TokenChips("Token")
-        self._facts, self._elsewhere = form(), form()
+        self._facts, self._elsewhere = form(), column(spacing=3)
         self._values = {name: self._add_fact(name) for name in _FACTS}
         self._bytes = ByteGrid()
         self._characters = label(role="small", wrap=True)
@@ -65,6 +65,7 @@ class TokenPanel(QFrame):
         )
         self.sections.setContentsMargins(0, 0, 8, 8)
         self._details = basics.scrolling(holder(self.sections), "Token details")
+        self._details.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # to scroll by keyboard
         self._details.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._empty = EmptyState("Click a token to see what it is.")
         self.close_button = basics.icon_button("close", "Hide the Token panel")
@@ -91,15 +92,13 @@ class TokenPanel(QFrame):
         return value
 
     def _list_lanes(self) -> None:
-        while self._elsewhere.rowCount():
-            self._elsewhere.removeRow(0)
-        self._others = {}
+        basics.clear(self._elsewhere)
+        self._others, self._rows = {}, {}
         for lane in self._session.ready_lanes:
             chips = self._others[lane] = TokenChips(f"The same text in {lane.label}")
             chips.clicked.connect(partial(self._pick_other, lane))
-            name = LaneName(lane, "muted")
-            name.setFixedSize(104, 20)
-            self._elsewhere.addRow(name, chips)
+            self._rows[lane] = lane_row(lane, chips)
+            self._elsewhere.addWidget(self._rows[lane])
         self._update()
 
     def _update(self) -> None:
@@ -134,8 +133,8 @@ class TokenPanel(QFrame):
         if is_entry:
             self._relatives.show_pick(pick)
             return
-        for lane, chips in self._others.items():
-            self._elsewhere.setRowVisible(chips, is_pasted or lane is not pick.lane)
+        for lane, line in self._rows.items():
+            line.setVisible(is_pasted or lane is not pick.lane)
         if text is self._session.current.data:
             self._job.cancel()
             self._show_elsewhere(

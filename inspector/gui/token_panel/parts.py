@@ -9,7 +9,9 @@ from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFormLayout, QLabel, QSizePolicy, QWidget
 
 from inspector.gui import theme
-from inspector.gui.widgets.basics import LabelRole, label
+from inspector.gui.lane import Lane
+from inspector.gui.widgets.basics import STRETCH, LabelRole, column, holder, label, row
+from inspector.gui.widgets.lane_widgets import LaneName
 from inspector.gui.widgets.token_chips import paint_chip, paint_outline
 
 _GAP = 2
@@ -33,6 +35,13 @@ def form(spacing: int = 3) -> QFormLayout:
     return layout
 
 
+def lane_row(lane: Lane, chips: QWidget, *beside_name: QWidget) -> QWidget:
+    """Not a row of a form, which would give chips that wrap only one line."""
+    name = LaneName(lane, "muted")
+    name.setFixedSize(104, 20)
+    return holder(row(column(row(name, *beside_name, spacing=4), STRETCH), (chips, 1), spacing=4))
+
+
 def sized(text: str, role: LabelRole, pixels: int, *, wrap: bool = False) -> QLabel:
     widget = label(text, role, wrap=wrap)
     widget.setStyleSheet(f"font-size: {pixels}px")
@@ -42,7 +51,7 @@ def sized(text: str, role: LabelRole, pixels: int, *, wrap: bool = False) -> QLa
 
 def isolated(text: str) -> str:
     """Keeps right-to-left text from turning round the line that it stands in."""
-    return f"\u2068{text}\u2069" if _RIGHT_TO_LEFT.search(text) else text
+    return f"\u2066{text}\u2069" if _RIGHT_TO_LEFT.search(text) else text
 
 
 def left_to_right(sentence: str) -> str:

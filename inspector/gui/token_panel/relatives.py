@@ -13,10 +13,9 @@ from inspector.core.visible import printable
 from inspector.gui.jobs import Job
 from inspector.gui.lane import Lane
 from inspector.gui.session import Pick, Session
-from inspector.gui.token_panel.parts import Look, Runs
+from inspector.gui.token_panel.parts import Look, Runs, lane_row
 from inspector.gui.token_panel.picks import pick_entry
-from inspector.gui.widgets.basics import STRETCH, clear, column, holder, label, row
-from inspector.gui.widgets.lane_widgets import LaneName
+from inspector.gui.widgets.basics import clear, column, holder, label
 from inspector.gui.widgets.token_chips import TokenChips
 
 _SHOWN = 16
@@ -79,17 +78,14 @@ class RelativesSection(QWidget):
             self._add_other(lane, elsewhere)
 
     def _add_other(self, lane: Lane, elsewhere: Elsewhere) -> None:
-        name, chips = LaneName(lane, "muted"), TokenChips(f"The same token in {lane.label}")
-        name.setFixedSize(104, 20)
+        chips = TokenChips(f"The same token in {lane.label}")
         chips.set_tokens(elsewhere.tokens[:_SHOWN], 12)
         chips.clicked.connect(partial(self._go_to, lane))
         has = elsewhere.id is not None
         verdict = label("yes" if has else "no", "good" if has else "muted")
         verdict.setAccessibleName(f"{lane.label} has it")
         verdict.setFixedSize(22, 20)
-        self._others.addLayout(
-            row(column(row(name, verdict, spacing=4), STRETCH), (chips, 1), spacing=4)
-        )
+        self._others.addWidget(lane_row(lane, chips, verdict))
 
     def _go_to(self, lane: Lane | None, token: Token) -> None:
         if lane and token.id is not None:

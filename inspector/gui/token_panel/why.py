@@ -22,6 +22,7 @@ from inspector.gui.widgets.token_chips import TokenChips
 _TYPING_PAUSE_MS = 60
 _LARGE_TYPE, _LARGE_WORDS = 24, 18
 _LARGE_SIZE = QSize(1240, 820)
+_SCREEN_SHARE = 0.92  # leaves room for the title bar
 
 
 class _StoryParts:
@@ -72,9 +73,10 @@ class LargeView(QDialog):
         below.setAlignment(parts.steps.aside, Qt.AlignmentFlag.AlignTop)
         self._body = holder(column(parts.notes, parts.steps, (below, 1), spacing=16))
         body = basics.scrolling(self._body, "Explanation")
+        body.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # to scroll by keyboard
         self.setLayout(column(card(top, (body, 1), spacing=16, margin=20), margin=basics.GAP))
         parts.steps.setFocus()  # so that the arrow keys step through the merges
-        self.resize(self.screen().availableSize().boundedTo(_LARGE_SIZE))
+        self.resize((self.screen().availableSize() * _SCREEN_SHARE).boundedTo(_LARGE_SIZE))
 
     def show_story(self, pick: Pick, story: Story, sampling: Sampling) -> None:
         self._chip.set_tokens([pick.token], 30)

@@ -65,7 +65,9 @@ class SummaryTab(QWidget):
         self.width_box.valueChanged.connect(self._show_trade)
         self._cost_note = label(role="small", wrap=True)
         self.content = holder(self._lay_out())
-        self.setLayout(column(self._notice, (basics.scrolling(self.content, "Summary"), 1)))
+        area = basics.scrolling(self.content, "Summary")
+        area.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # to scroll by keyboard
+        self.setLayout(column(self._notice, (area, 1)))
 
     def _lay_out(self) -> QVBoxLayout:
         def heading(text: str, *more: QWidget) -> QHBoxLayout:

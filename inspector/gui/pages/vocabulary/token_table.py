@@ -2,12 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QPoint,
+    Qt,
+    Signal,
+)
+from PySide6.QtWidgets import QHeaderView, QMenu, QTableView
 
 from inspector.analysis.explain.wording import number, shown
 from inspector.analysis.vocabulary.search import COLUMNS
@@ -167,6 +174,23 @@ class TokenTable(QTableView):
         """The arrow is text, since Qt's own covers a title that is aligned to the right."""
         self.horizontalHeader().sortIndicatorChanged.connect(self._show_order)
         self.horizontalHeader().setSortIndicator(0, Qt.SortOrder.AscendingOrder)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.customContextMenuRequested.connect(self._offer_orders)
+
+    def _offer_orders(self, point: QPoint) -> None:
+        """The titles take no keys, but the Menu key opens this."""
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for column, title in enumerate(self.listing.header if self.listing else ()):
+            if title:
+                menu.addAction(f"Sort by {title}", partial(self._sort_by, column))
+        menu.popup(self.viewport().mapToGlobal(point))
+
+    def _sort_by(self, column: int) -> None:
+        header, orders = self.horizontalHeader(), Qt.SortOrder
+        now = header.sortIndicatorSection(), header.sortIndicatorOrder()
+        again = now == (column, orders.AscendingOrder)
+        header.setSortIndicator(column, orders.DescendingOrder if again else orders.AscendingOrder)
 
     def _show_order(self, column: int, order: Qt.SortOrder) -> None:
         self._model.arrows = {column: " ↑" if order == Qt.SortOrder.AscendingOrder else " ↓"}

@@ -10,9 +10,9 @@ from inspector.analysis.diff.summary import CostlyStretch, CostTally, Summary, p
 from inspector.core.visible import counted, printable, visible
 from inspector.core.vocabulary import describe
 from inspector.gui.lane import Lane
+from inspector.gui.pages.compare.differences.chip_table import Cell, ChipTable
 from inspector.gui.pages.compare.differences.scope import are_counted, comparison_of
 from inspector.gui.pages.compare.differences.slices import Slices
-from inspector.gui.pages.compare.differences.token_table import Cell, TokenTable
 from inspector.gui.widgets.basics import ElidedLabel, button, card, column, label, row
 from inspector.gui.widgets.feedback import EmptyState
 from inspector.gui.widgets.lane_widgets import LaneChooser
@@ -42,7 +42,7 @@ class CostsDialog(QDialog):
         self._against = ElidedLabel()
         self._words = label(role="muted", wrap=True)
         self._words.setAccessibleName("Summary against the baseline")
-        self._table = TokenTable("Costliest stretches")
+        self._table = ChipTable("Costliest stretches")
         self._table.itemSelectionChanged.connect(self._show_row)
         self._empty = EmptyState()
         top = row(label("Tokens that"), self._chooser, (self._against, 1), spacing=6)

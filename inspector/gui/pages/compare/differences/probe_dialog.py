@@ -12,7 +12,7 @@ from inspector.core.tokens import Token
 from inspector.core.visible import printable, visible
 from inspector.gui.jobs import Job
 from inspector.gui.lane import Lane
-from inspector.gui.pages.compare.differences.token_table import Cell, TokenTable
+from inspector.gui.pages.compare.differences.chip_table import Cell, ChipTable
 from inspector.gui.session import Session
 from inspector.gui.widgets.basics import STRETCH, button, card, column, label, row, set_role
 from inspector.gui.widgets.feedback import EmptyState, ProgressLine
@@ -43,9 +43,9 @@ class ProbeDialog(QDialog):
         self._findings.setAccessibleName("Findings")
         self._findings.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._tables = [
-            TokenTable("Minimal inputs", ids=True),
-            TokenTable("Special tokens that differ"),
-            TokenTable("Settings"),
+            ChipTable("Minimal inputs", ids=True),
+            ChipTable("Special tokens that differ"),
+            ChipTable("Settings"),
         ]
         self._tabs = QTabWidget()
         self._tabs.setAccessibleName("Details")

@@ -41,7 +41,7 @@ class _ChipDelegate(QStyledItemDelegate):
         return QSize(min(size.width() + 14, _WIDEST_TEXT), size.height() + 6)
 
 
-class TokenTable(QTreeWidget):
+class ChipTable(QTreeWidget):
     def __init__(self, name: str, *, ids: bool = False) -> None:
         super().__init__()
         self.setRootIsDecorated(False)
