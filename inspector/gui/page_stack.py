@@ -60,6 +60,10 @@ class PageStack(QStackedWidget):
         self._session.set_pick(None)
         self.setCurrentWidget(shown)
         self.switched.emit()
+        # Qt would hand the focus of a widget that has gone to a chip's Remove button.
+        focused = self.window().focusWidget()
+        if not (shown.isAncestorOf(focused) or self.side_bar.isAncestorOf(focused)):
+            shown.setFocus()
 
     def save_states(self) -> dict[str, dict[str, Any]]:
         return self._states | {name: page.save_state() for name, page in self._pages.items()}

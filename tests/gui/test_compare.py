@@ -216,3 +216,16 @@ def test_neither_a_baseline_nor_a_pane_without_a_count_affects_the_ranking(launc
     app = launch("gpt2", "words", "cl100k_base")
     app.show_text("antidisestablishmentarianism")
     assert [pane.header.standing.fewest for pane in app.compare.grid.panes] == [True, False, False]
+
+
+def test_switching_pages_takes_the_keyboard_along(launch):
+    app = launch("gpt2", "bytes")
+    app.find("Token").setFocus()
+    app.menu("View", "Go to page", "Vocabulary")
+    page = app.bench.pages.page("Vocabulary")
+    assert page.isAncestorOf(app.window.focusWidget())
+
+
+def test_twelve_lines_fit_under_a_title_bar(launch):
+    app = launch(size=(1280, 696))
+    assert all(pane.view.line_capacity >= 12 for pane in app.compare.grid.panes)

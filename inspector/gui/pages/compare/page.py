@@ -130,7 +130,7 @@ class ComparePage(Page):
             self.focus.pin(pane.track, token)
 
     def _usual_editor_height(self) -> int:
-        return min(190, self.height() // 4)
+        return min(190, self.height() // 4 - 12)
 
     def refresh(self) -> None:
         settings = self.session.settings
