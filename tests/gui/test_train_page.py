@@ -24,6 +24,10 @@ def test_showing_a_class_how_bpe_learns(launch):
     app.click("Large type")
     assert headline.font().pixelSize() > 1.5 * usual
 
+    app.window.resize(1280, 700)
+    app.settle()
+    assert app.find("The words before, to scroll").verticalScrollBar().maximum() == 0
+
     app.click("Next ›")
     app.qtbot.keyClick(page.steps, Qt.Key.Key_PageDown)
     assert headline.text() == "Merge h + ug into hug: seen 15 times"

@@ -36,7 +36,6 @@ class Round:
 @dataclass(frozen=True)
 class Pruning:
     counts: Mapping[str, int]
-    alphabet: Pieces
     steps: tuple[Round, ...]
 
     def cut(self, word: str, step: int) -> tuple[str | None, ...]:
@@ -51,7 +50,7 @@ def pruning_steps(text: str) -> Pruning:
     while rounds[-1].removed:
         pieces = {piece: n for piece, n in pieces.items() if piece not in rounds[-1].removed}
         rounds.append(_round(counts, pieces))
-    return Pruning(counts, tuple(sorted(pieces)), tuple(rounds))
+    return Pruning(counts, tuple(rounds))
 
 
 def _seeds(counts: Mapping[str, int]) -> dict[str, int]:

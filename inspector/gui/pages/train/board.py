@@ -43,7 +43,7 @@ class Board(QWidget):
         """`colors` numbers the pieces that were learned. The others are grey."""
         self._entries, self._colors, self._pixels, self._run_on = entries, colors, pixels, run_on
         self._font, self._note_font = theme.mono_font(pixels), theme.ui_font(pixels * 7 // 8)
-        self._line = round(pixels * 1.5)
+        self._line = round(pixels * 1.4)
         lines = (" ".join([*map(_words, entry.pieces), entry.note]).strip() for entry in entries)
         self.setAccessibleDescription("\n".join(lines))
         self.updateGeometry()
@@ -60,7 +60,7 @@ class Board(QWidget):
         """For each entry, the boxes of its pieces and then that of its note."""
         metrics, note_metrics = QFontMetricsF(self._font), QFontMetricsF(self._note_font)
         pad, gap = self._pixels * 0.55, max(2, self._pixels // 8)
-        step = self._line + max(7, self._pixels // 3)
+        step = self._line + max(7, self._pixels // 4)
         x = y = float(_MARGIN)
         places: list[list[QRectF]] = []
         for entry in self._entries:

@@ -152,11 +152,11 @@ class ComparisonCard(QFrame):
             count = label(f"{point.tokens:,}")
             count.setAccessibleName(f"{name} held-out tokens")
             change = f"{point.tokens / (first.tokens or 1) - 1:+.0%}".replace("-", "−")
-            title = ElidedLabel(
-                printable(name) + "*" * point.lossy, "" if number > 1 else "heading"
-            )
+            title = ElidedLabel(printable(name), "" if number > 1 else "heading")
             count.setToolTip(tooltip(counted(point.unknown, "unknown token") * bool(point.unknown)))
-            self._table.addWidget(title, number, 0)
+            self._table.addLayout(
+                row(title, label("*" * point.lossy), STRETCH, spacing=0), number, 0
+            )
             self._table.addWidget(label(f"{point.size:,}", "muted"), number, 1, right)
             self._table.addWidget(count, number, 2, right)
             self._table.addWidget(label(change * (number > 1), "muted"), number, 3, right)

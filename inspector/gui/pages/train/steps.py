@@ -202,4 +202,4 @@ class StepsView(QWidget):
             board.show_entries(entries, slide.colors, size, runs_on)
             self._headings[board].setText(heading)
             _set_bold(self._headings[board], max(13, pixels * 2 // 3))
-        self._bottom.setFixedHeight(round(smaller * 3.7) + pixels + 45)
+        self._bottom.setFixedHeight(round(smaller * 3.2) + pixels + 41)
