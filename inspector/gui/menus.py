@@ -131,23 +131,27 @@ def _view(bench: "Workbench", menu: QMenu, extra: Entries) -> Entries:
         "words": "Tokens per word",
     }
     themes = {"system": "As the system", "light": "Light", "dark": "Dark"}
-    return [
-        _fill(QMenu("Go to page", menu), [*pages]),
+    places = [
         item("Next tab", partial(compare.tabs.step_tab, 1), "Ctrl+Tab", "Ctrl+PgDown"),
         item("Previous tab", partial(compare.tabs.step_tab, -1), "Ctrl+Shift+Tab", "Ctrl+PgUp"),
         item("Next pane or editor", compare.focus_next_view, "F6"),
+    ]
+    layout = [
+        setting("Stack panes", "stacked", None, "Ctrl+Shift+L"),
+        item("Maximise pane, or show all", compare.toggle_maximised, "Ctrl+Shift+M"),
+        item("Show or hide the editor", compare.toggle_editor, "Ctrl+Shift+E"),
+        item("Show or hide the aligned strip", compare.strip_card.fold.click, "Ctrl+Shift+A"),
+        setting("Token panel", "token_panel", None, "Ctrl+Shift+I"),
+    ]
+    return [
+        _fill(QMenu("Go to", menu), [*pages, None, *places]),
+        _fill(QMenu("Layout", menu), [*layout]),
         None,
         *modes,
         setting("Show white space", "show_whitespace", None, "Ctrl+Shift+W"),
         _fill(QMenu("Ratio in headers", menu), [setting(w, "ratio", r) for r, w in ratios.items()]),
         None,
         *extra,
-        None,
-        setting("Stack panes", "stacked", None, "Ctrl+Shift+L"),
-        item("Maximise pane, or show all", compare.toggle_maximised, "Ctrl+Shift+M"),
-        item("Show or hide the editor", compare.toggle_editor, "Ctrl+Shift+E"),
-        item("Show or hide the aligned strip", compare.strip_card.fold.click, "Ctrl+Shift+A"),
-        setting("Token panel", "token_panel", None, "Ctrl+Shift+I"),
         None,
         item("Zoom in", partial(bench.zoom, 2), _Key.ZoomIn, "Ctrl+="),
         item("Zoom out", partial(bench.zoom, -2), _Key.ZoomOut),

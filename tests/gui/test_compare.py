@@ -174,7 +174,7 @@ def test_eight_at_once_can_be_reordered_stacked_and_maximised(launch):
     app.settle()
     app.click("Remove Words")
     assert [track.name for track in app.compare.grid.tracks] == ["qwen2", "gpt2", *names[2:-1]]
-    app.menu("View", "Stack panes")
+    app.menu("View", "Layout", "Stack panes")
     app.settle()
     assert len({pane.x() for pane in app.compare.grid.panes}) == 1
     app.menu("Maximise", start=app.pane("t5").menu)
@@ -221,7 +221,7 @@ def test_neither_a_baseline_nor_a_pane_without_a_count_affects_the_ranking(launc
 def test_switching_pages_takes_the_keyboard_along(launch):
     app = launch("gpt2", "bytes")
     app.find("Token").setFocus()
-    app.menu("View", "Go to page", "Vocabulary")
+    app.menu("View", "Go to", "Vocabulary")
     page = app.bench.pages.page("Vocabulary")
     assert page.isAncestorOf(app.window.focusWidget())
 

@@ -23,7 +23,7 @@ def test_everything_is_back_after_a_restart(launch, tmp_path):
     first.show_text("\ufeffdraft\r")
     first.click("IDs")
     first.menu("Tokenizers", "Bytes", "Use as baseline")
-    first.menu("View", "Show or hide the aligned strip")
+    first.menu("View", "Layout", "Show or hide the aligned strip")
     first.quit()
 
     second = launch()

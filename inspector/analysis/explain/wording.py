@@ -41,7 +41,7 @@ def origin(chunk: Explained, part: Part, rules: Rules) -> str | None:
     text = quoted(chunk.between(part.start, part.end))
     match part.cause:
         case Cause.ADDED:
-            return f"{text} is an added token. It is matched whole, and the model never sees it."
+            return f"{text} is an added token. It is matched whole, before the rest is cut."
         case Cause.WHOLE:
             return f"The chunk {text} is looked up whole. The merges alone would not reach it."
         case Cause.BYTE_FALLBACK:
