@@ -55,6 +55,7 @@ class FilesView(QWidget):
         self._gitignore.setChecked(True)
         self._gitignore.setAccessibleName("Follow .gitignore")
         self._notice, self._progress = Notice(closable=True), ProgressLine(survey.cancel)
+        self._exporting = button("Export", self._export, tip="Every file's counts as CSV")
         self._cards: list[TotalCard] = []
         self._card_row = row()
         self._summary = ElidedLabel(role="muted")
@@ -102,7 +103,7 @@ class FilesView(QWidget):
             STRETCH,
             *(label("What if", "muted"), self._change),
             *(label("Context window", "muted"), self._window),
-            button("Export", self._export, tip="Every file's counts as CSV"),
+            self._exporting,
         )
         top = row(
             self.listing.choice,
@@ -180,6 +181,7 @@ class FilesView(QWidget):
         parts += ["stopped before the end"] * (not survey.running and not survey.complete)
         parts += [_EXAMPLE] * (not self._paths and not survey.running)
         self._summary.setText(" · ".join(parts))
+        self._exporting.setEnabled(not survey.running)
         if not survey.running:
             self._progress.finish()
         elif survey.share is None:

@@ -16,10 +16,13 @@ from PySide6.QtWidgets import (
 from inspector.analysis.files import Counted
 from inspector.core.visible import printable
 from inspector.gui import theme
+from inspector.gui.dispatch import single_shot
 from inspector.gui.pages.files import table
 from inspector.gui.pages.files.sheet import Sheet
 from inspector.gui.pages.files.table import RIGHT, Index, Role
 from inspector.gui.widgets.basics import tooltip
+
+_FREED_AT_ONCE = 500
 
 
 class _Numbers(QStyledItemDelegate):
@@ -55,6 +58,8 @@ class FileTree(QTreeWidget):
         self.setStyleSheet(f"QTreeView::item {{ height: {table.ROW_HEIGHT}px; }}")
         self._sheet = sheet
         self._folders: dict[Path, tuple[QTreeWidgetItem, list[int]]] = {}
+        self._discarded: list[QTreeWidgetItem] = []
+        self._sweeper = single_shot(self, 0, self._sweep)
         self.setItemDelegate(_Numbers(sheet, self))
         self.header().setStretchLastSection(False)
         self.header().setSectionsMovable(False)
@@ -68,7 +73,8 @@ class FileTree(QTreeWidget):
 
     def start_over(self) -> None:
         self._folders.clear()
-        self.clear()
+        self._discarded += self.invisibleRootItem().takeChildren()
+        self._sweeper.start()
         self.setColumnCount(len(self._sheet.columns))
         self.show_sorted()
 
@@ -107,6 +113,14 @@ class FileTree(QTreeWidget):
             self._open()
         else:
             super().keyPressEvent(event)
+
+    def _sweep(self) -> None:
+        """Freeing ten thousand items at once would stall the window."""
+        for _ in range(_FREED_AT_ONCE):
+            if not self._discarded:
+                return
+            self._discarded += self._discarded.pop().takeChildren()
+        self._sweeper.start()
 
     def _folder(self, path: Path) -> tuple[QTreeWidgetItem, list[int]]:
         if path not in self._folders:
