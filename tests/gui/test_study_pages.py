@@ -5,8 +5,10 @@ from xml.etree import ElementTree
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QApplication, QComboBox
 
+from inspector.gui.widgets.charts import Chart
+from inspector.gui.widgets.segmented import Segmented
 from tests.support import bare_library
 
 LEFT = Qt.MouseButton.LeftButton
@@ -105,6 +107,8 @@ def test_the_map_of_integers(launch, tmp_path):
 def test_whitespace(launch, tmp_path):
     app, encode = launch("gpt2", "bert-uncased"), bare_library("gpt2")
     page = app.page("Whitespace")
+    retype(app, "Word to vary", " ")
+    assert page.section.empty.isVisible() and page.section.empty.text == "Type a word."
     retype(app, "Word to vary", "hello")
     assert page.section.grid.cells[1][0].below == [str(*encode(" hello"))]
 
@@ -194,6 +198,7 @@ def test_own_parallel_text_and_a_restart(launch, tmp_path):
     app.settle()
     app.find("Baseline").setCurrentText("Latin")
     retype(app, "Languages to show", "greek")
+    assert app.find("Answer").text() == "Bytes needs the most tokens for Greek: 10."
     assert "Premium: 3.33×" in app.find("Languages heat map").describe((0, 0))
 
     (tmp_path / "en.txt").write_text("one\ntwo\n")
@@ -209,3 +214,23 @@ def test_own_parallel_text_and_a_restart(launch, tmp_path):
     assert "Premium: 1.33×" in app.find("Languages heat map").describe((0, 0))
     view(app, "Typed translations")
     assert "Premium: 3.33×" in app.find("Languages heat map").describe((0, 0))
+
+
+def test_the_keyboard_reaches_every_control_of_every_view(launch):
+    app = launch("bytes", "characters")
+    for name in ("Numbers", "Whitespace", "Languages", "Files & cost"):
+        page = app.page(name)
+        for tab in page.tabs.findChildren(QAbstractButton):
+            view(app, tab.text())
+            reached = []
+            while (focused := QApplication.focusWidget()) not in reached:
+                reached.append(focused)
+                app.qtbot.keyClick(focused, Qt.Key.Key_Backtab)  # the editor types a Tab
+            missed = [
+                widget.accessibleName()
+                for kind in (QAbstractButton, QComboBox, QAbstractSpinBox, Chart)
+                for widget in page.findChildren(kind)
+                if widget.isVisible() and widget.isEnabled() and widget not in reached
+                if not isinstance(widget.parent(), Segmented)  # arrow keys move inside these
+            ]
+            assert not missed, tab.text()

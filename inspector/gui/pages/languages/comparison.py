@@ -38,6 +38,11 @@ class Comparison:
     def title(self) -> str:
         return MEASURES[self.key].title + f" over {self.baseline}" * (self.key == "premium")
 
+    @property
+    def definition(self) -> str:
+        words = f"A premium is a language's tokens divided by those of {self.baseline}."
+        return words if self.key == "premium" else ""
+
     def value(self, name: str, column: int) -> float | None:
         costs = self.costs[column]
         return MEASURES[self.key].of(costs[name], costs[self.baseline])
@@ -60,18 +65,19 @@ class Comparison:
         if len(rivals) < 2:
             return self._costliest(self.costs.index(rivals[0]) if rivals else 0)
         if len(self.names) > _NAMED_LANGUAGES:
-            return self._most_wins()
-        subject, best = listed(self.names), cheapest(self.costs, self.names)
+            return f"{self._most_wins()} {self.definition}".strip()
+        names = [name for name in self.names if name != self.baseline] or self.names
+        subject, best = listed(names), cheapest(self.costs, names)
         if not best:
             return f"Every tokenizer here loses some of the text in {subject}."
         words = f"{self._need(best)} the fewest tokens for {subject}"
-        if any(costs[name].lossy for costs in rivals for name in self.names):
+        if any(costs[name].lossy for costs in rivals for name in names):
             words = f"Of the tokenizers that keep the text, {words}"
         if len(best) > 1:
             return f"{words}."
-        costs, average = self.costs[best[0]], "on average " * (len(self.names) > 1)
-        tokens = sum(costs[name].tokens for name in self.names)
-        premium = tokens / len(self.names) / max(costs[self.baseline].tokens, 1)
+        costs, average = self.costs[best[0]], "on average " * (len(names) > 1)
+        tokens = sum(costs[name].tokens for name in names)
+        premium = tokens / len(names) / max(costs[self.baseline].tokens, 1)
         return f"{words}: {average}{premium:.2f} times its count for {self.baseline}."
 
     def describe(self, row: int, column: int) -> str:

@@ -20,6 +20,7 @@ class TranslationRows(QWidget):
         self._rows = column(spacing=4)
         self.setLayout(column(self._rows, STRETCH, spacing=0))
         self._add_row()
+        self.setFocusProxy(self._fields[0][1])
 
     @property
     def rows(self) -> list[tuple[str, str]]:

@@ -120,8 +120,7 @@ class LanguageSection(Section):
         assert shown
         text = shown.text
         parts = [f"Text: {text.title}, {counted(text.length, text.unit)}."]
-        if shown.key == "premium":
-            parts.append(f"A premium is a language's tokens divided by those of {shown.baseline}.")
+        parts += filter(None, [shown.definition])
         if self._kind.value == "map":
             parts.append("Bold: the best in its row.")
         if any(costs[name].lossy for costs in shown.costs for name in shown.names):

@@ -46,6 +46,7 @@ class TypedSection(LanguageSection):
         self._rows = rows
         rows.set_rows(_EXAMPLE)
         rows.changed.connect(self.invalidate)
+        self.setFocusProxy(rows)
 
     def parallel_text(self) -> ParallelText:
         return parallel_text.from_rows(self._rows.rows)

@@ -18,7 +18,7 @@ from inspector.gui.pages.study.token_grid import TokenGrid
 from inspector.gui.session import Pick, Session
 from inspector.gui.widgets.basics import Item, card, column, label, set_mono
 from inspector.gui.widgets.charts import Chart
-from inspector.gui.widgets.feedback import Notice, ProgressLine
+from inspector.gui.widgets.feedback import EmptyState, Notice, ProgressLine
 from inspector.gui.widgets.segmented import Segmented
 from inspector.storage.tables import Row
 
@@ -67,7 +67,7 @@ class Section(QWidget):
         self.answer = label(wrap=True)
         self.answer.setAccessibleName("Answer")
         self.answer.setMinimumWidth(60)  # a long word must not widen the window
-        self.notice = Notice()
+        self.notice, self.empty = Notice(), EmptyState()
         self._inputs: list[Input] = []
         self._asked: list[Lane] = []
         self._job = Job(session, self, self._receive, self.fail)
@@ -112,10 +112,7 @@ class Section(QWidget):
 
     def lay_out(self, controls: Sequence[Item], body: QWidget) -> None:
         self._body = body
-        policy = body.sizePolicy()
-        policy.setRetainSizeWhenHidden(True)
-        body.setSizePolicy(policy)
-        items = (*controls, self.notice, self.answer, (body, 1), self.progress)
+        items = (*controls, self.notice, self.answer, (body, 1), (self.empty, 1), self.progress)
         self.setLayout(column(card(*items, spacing=10)))
         self._reveal(False)
 
@@ -151,7 +148,10 @@ class Section(QWidget):
 
     def fail(self, error: InspectorError) -> None:
         self.withdraw()
-        self.notice.say(str(error), "info" if isinstance(error, NoInputError) else "warn")
+        if isinstance(error, NoInputError):
+            self.empty.say(printable(str(error)))
+        else:
+            self.notice.say(str(error), "warn")
 
     def withdraw(self) -> None:
         """An older result would pass for the answer to the new input, so it goes."""
@@ -200,6 +200,8 @@ class Section(QWidget):
         self.has_result = shown
         self.answer.setVisible(shown)
         self._body.setVisible(shown)
+        self.empty.say("")
+        self.empty.setVisible(not shown)
         self.updated.emit()
 
 

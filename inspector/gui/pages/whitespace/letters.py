@@ -81,10 +81,11 @@ class LettersSection(GridSection):
     def show_result(self, result: list[whitespace.Letters]) -> None:
         self._found, letter = result, self._letter.currentData()
         pixels = self._size.value() * self.session.text_pixels // TEXT_PIXELS
+        smaller = min(max(pixels // 2, TEXT_PIXELS), 28)
         cells = [
             [
                 Cell(each.word, pixels, _below(each, letter), letter=letter),
-                Cell(each.spelled, max(pixels // 2, 13), ids_below(each.spelled), letter=letter),
+                Cell(each.spelled, smaller, ids_below(each.spelled), letter=letter),
             ]
             for each in result
         ]
@@ -98,10 +99,10 @@ class LettersSection(GridSection):
         word = result[0].word.text
         times = len(whitespace.letter_spans(word, letter))
         often = {1: "once", 2: "twice"}.get(times, f"{times} times")
-        self.answer.setStyleSheet(f"font-size: {min(max(pixels // 2, 13), 28)}px")
+        self.answer.setStyleSheet(f"font-size: {smaller}px")
         self.say(
             f"“{visible(letter)}” is in “{word.strip()}” {often}. "
-            "A model gets only the ID under each token, not its letters."
+            "A model gets only the IDs, not the letters."
         )
 
     def table(self) -> Table:

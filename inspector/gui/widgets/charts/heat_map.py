@@ -31,7 +31,7 @@ _GRID = (-1, -1)  # the key of the box that holds all cells
 _SCALE_STEPS = 5
 # Both ramps change steadily in lightness, so they survive printing in grey.
 _LIGHT_RAMP = ("#f4f8e8", "#b9e2c4", "#58b7c6", "#2c74b3", "#232f7e")
-_DARK_RAMP = ("#252b3d", "#27497a", "#2a7f9b", "#62bf9e", "#e3efa0")
+_DARK_RAMP = ("#343b5e", "#2c5590", "#2a7f9b", "#62bf9e", "#e3efa0")
 
 
 def shade(share: float, colors: Colors) -> QColor:
