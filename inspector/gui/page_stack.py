@@ -5,12 +5,12 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QButtonGroup, QSizePolicy, QStackedWidget
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
 from inspector.gui.pages import PAGES
 from inspector.gui.pages.base import Page
 from inspector.gui.session import Session
-from inspector.gui.widgets.basics import STRETCH, button, column, holder
+from inspector.gui.widgets.basics import STRETCH, button, column, holder, one_of
 
 
 class PageStack(QStackedWidget):
@@ -24,10 +24,7 @@ class PageStack(QStackedWidget):
         self._buttons = {
             name: button(name, partial(self.show_page, name), "page") for name in PAGES
         }
-        group = QButtonGroup(self)
-        for choice in self._buttons.values():
-            choice.setCheckable(True)
-            group.addButton(choice)
+        one_of(self, self._buttons.values())
         self.side_bar = holder(column(*self._buttons.values(), STRETCH, spacing=2))
         self.side_bar.setAccessibleName("Pages")
         self.side_bar.setFixedWidth(106)

@@ -234,3 +234,18 @@ def test_the_keyboard_reaches_every_control_of_every_view(launch):
                 if not isinstance(widget.parent(), Segmented)  # arrow keys move inside these
             ]
             assert not missed, tab.text()
+
+
+def test_tab_enters_a_row_of_choices_at_the_chosen_one(launch):
+    app = launch("bytes")
+    page = app.page("Numbers")
+    view(app, "Arithmetic")
+    reached = []
+    while (focused := QApplication.focusWidget()) not in reached:
+        reached.append(focused)
+        app.qtbot.keyClick(focused, Qt.Key.Key_Backtab)
+    for row, chosen in ((page.tabs, "Arithmetic"), (app.find("Pages"), "Numbers")):
+        assert [widget.text() for widget in reached if row.isAncestorOf(widget)] == [chosen]
+    app.find("Numbers", QAbstractButton).setFocus()
+    app.qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_Down)
+    assert app.bench.pages.current_name == "Whitespace"

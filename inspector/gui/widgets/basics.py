@@ -1,13 +1,14 @@
 """Small builders, so that every page has the same controls. Text is never read as markup."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Literal
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QButtonGroup,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -100,6 +101,21 @@ def button(
     if on_click:
         widget.clicked.connect(lambda: on_click())
     return widget
+
+
+def one_of(owner: QWidget, choices: Iterable[QPushButton]) -> QButtonGroup:
+    """Exclusive buttons, numbered from 0. Tab enters at the chosen one, and arrows move on."""
+    group = QButtonGroup(owner)
+    for number, choice in enumerate(choices):
+        choice.setCheckable(True)
+        group.addButton(choice, number)
+    group.buttonToggled.connect(_take_tab_if_chosen)
+    return group
+
+
+def _take_tab_if_chosen(choice: QPushButton, chosen: bool) -> None:
+    for other in choice.group().buttons() if chosen else ():
+        other.setFocusPolicy(Qt.FocusPolicy.TabFocus if other is choice else Qt.FocusPolicy.NoFocus)
 
 
 def icon_button(

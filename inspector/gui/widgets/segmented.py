@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QButtonGroup, QFrame, QSizePolicy
+from PySide6.QtWidgets import QFrame, QSizePolicy
 
-from inspector.gui.widgets.basics import button, row, set_role
+from inspector.gui.widgets.basics import button, one_of, row, set_role
 
 
 class Segmented(QFrame):
@@ -18,13 +18,10 @@ class Segmented(QFrame):
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         set_role(self, "segments")
         self._values = list(choices)
-        self._group = QButtonGroup(self)
-        for number, words in enumerate(choices.values()):
-            segment = button(words, role="segment")
-            segment.setCheckable(True)
-            segment.setChecked(number == 0)
-            self._group.addButton(segment, number)
-        self.setLayout(row(*self._group.buttons(), spacing=0, margin=1))
+        segments = [button(words, role="segment") for words in choices.values()]
+        self._group = one_of(self, segments)
+        segments[0].setChecked(True)
+        self.setLayout(row(*segments, spacing=0, margin=1))
         self._group.idToggled.connect(self._toggled)
 
     @property

@@ -11,9 +11,8 @@ from inspector.gui.pages.views import PageOfViews
 from inspector.gui.session import Session
 from inspector.gui.widgets import dialogs
 from inspector.gui.widgets.basics import button, menu_button, toggle
-from inspector.gui.widgets.charts import figure_bytes
+from inspector.gui.widgets.charts import FIGURE_ACTIONS, figure_bytes
 
-_FIGURES = {".png": "Figure as PNG…", ".svg": "Figure as SVG…", ".pdf": "Figure as PDF…"}
 _START_TIP = (
     "Measure as at the very start of a text, where some tokenizers add a space. "
     "Otherwise all is measured as it stands in the middle of one."
@@ -30,7 +29,7 @@ class StudyPage(PageOfViews):
         self._open.setToolTip("Opens the selected cell. So does a double click.")
         self._export, self.export_menu = menu_button("Export")
         self.export_menu.addAction("Table as CSV…", self._export_table)
-        for suffix, words in _FIGURES.items():
+        for suffix, words in FIGURE_ACTIONS.items():
             self.export_menu.addAction(words, partial(self._export_figure, suffix))
         for section in sections:
             section.changed.connect(self.invalidate)

@@ -18,7 +18,7 @@ from inspector.gui.lane import Lane
 from inspector.gui.session import Session
 from inspector.gui.widgets import basics, dialogs
 from inspector.gui.widgets.basics import STRETCH, ElidedLabel, column, label, row, tooltip
-from inspector.gui.widgets.charts import FIGURE_FILTERS, Line, LineChart, Mark, figure_bytes
+from inspector.gui.widgets.charts import FIGURE_ACTIONS, Line, LineChart, Mark, figure_bytes
 from inspector.gui.widgets.feedback import Notice, ProgressLine
 
 _KEPT_CURVES = 4
@@ -55,8 +55,8 @@ class ComparisonCard(QFrame):
         self._progress, self._notice = ProgressLine(self._stop), Notice()
         self._export, menu = basics.menu_button("Export")
         menu.addAction("Table as CSV…", self._export_table)
-        for suffix in FIGURE_FILTERS:
-            menu.addAction(f"Figure as {suffix[1:].upper()}…", partial(self._export_chart, suffix))
+        for suffix, words in FIGURE_ACTIONS.items():
+            menu.addAction(words, partial(self._export_chart, suffix))
         side = basics.holder(column(self._table, self._footnote, STRETCH))
         side.setFixedWidth(300)
         self._results = basics.holder(row((self.chart, 1), side, spacing=16))

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtWidgets import QButtonGroup, QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from inspector.analysis.vocabulary.audit import Audit, audit_with_table, byte_ranges
 from inspector.analysis.vocabulary.glitch import CAUTION, Candidates, glitch_candidates
@@ -17,7 +17,7 @@ from inspector.gui.lane import Lane
 from inspector.gui.pages.vocabulary.token_table import Listing, TokenTable
 from inspector.gui.session import Session
 from inspector.gui.widgets import dialogs
-from inspector.gui.widgets.basics import button, card, column, label, row
+from inspector.gui.widgets.basics import button, card, column, label, one_of, row
 from inspector.gui.widgets.feedback import EmptyState, Notice, ProgressLine
 
 _GLITCH = "Glitch candidates"
@@ -46,12 +46,10 @@ class AuditTab(QWidget):
         self._glitch_job = Job(session, self, self._show_candidates, self._fail, reading)
         self._finding = next(iter(_FINDINGS))
         self._tiles = {name: button(name, partial(self._choose, name)) for name in _FINDINGS}
-        group = QButtonGroup(self)
+        one_of(self, self._tiles.values())
         for tile in self._tiles.values():
-            tile.setCheckable(True)
             tile.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             tile.setMinimumSize(60, 52)
-            group.addButton(tile)
         self._about = label(role="muted", wrap=True)
         self._about.setAccessibleName("About this finding")
         self._other_weights = button("Other weights…", self._ask_for_weights, "link")

@@ -2,13 +2,13 @@
 
 from inspector.gui.widgets.charts.bars import BarChart, Bars
 from inspector.gui.widgets.charts.chart import Chart
-from inspector.gui.widgets.charts.figure import FIGURE_FILTERS, figure_bytes
+from inspector.gui.widgets.charts.figure import FIGURE_ACTIONS, figure_bytes
 from inspector.gui.widgets.charts.heat_map import HeatMap
 from inspector.gui.widgets.charts.histogram import Histogram
 from inspector.gui.widgets.charts.lines import Line, LineChart, Mark
 
 __all__ = [
-    "FIGURE_FILTERS",
+    "FIGURE_ACTIONS",
     "BarChart",
     "Bars",
     "Chart",

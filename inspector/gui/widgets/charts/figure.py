@@ -20,7 +20,7 @@ from inspector.gui.theme import LIGHT, mono_font, ui_font
 from inspector.gui.widgets.charts.canvas import Canvas
 from inspector.gui.widgets.charts.chart import Chart
 
-FIGURE_FILTERS = {".png": "PNG image (*.png)", ".svg": "SVG image (*.svg)", ".pdf": "PDF (*.pdf)"}
+FIGURE_ACTIONS = {".png": "Figure as PNG…", ".svg": "Figure as SVG…", ".pdf": "Figure as PDF…"}
 _MARGIN = 16
 _TITLE = 30
 _SCREEN_DPI = 96

@@ -75,9 +75,10 @@ class LineChart(Chart):
         swatches = [Swatch(n.name, canvas.series_color(n.color), n.dashed) for n in self._lines]
         top = canvas.legend(swatches if len(swatches) > 1 else [])
         frame = draw_frame(canvas, top, (self._axis(0), self._axis(1)), self._titles, self._formats)
-        labels: list[QRectF] = []
+        dots = [(mark.x, mark.y) for mark in self._marks]
+        taken = [_around(frame.point(x, y), 4) for x, y in dots if x is not None and y is not None]
         for mark in self._marks:
-            self._draw_mark(canvas, frame, mark, labels)
+            self._draw_mark(canvas, frame, mark, taken)
         boxes = {}
         for number, line in enumerate(self._lines):
             color, points = canvas.series_color(line.color), [frame.point(*p) for p in line.points]
@@ -112,7 +113,7 @@ class LineChart(Chart):
         low = min(0, *values) if which else min(values)
         return Axis.linear(low, max(values), whole=whole, widen=bool(which))
 
-    def _draw_mark(self, canvas: Canvas, frame: Frame, mark: Mark, labels: list[QRectF]) -> None:
+    def _draw_mark(self, canvas: Canvas, frame: Frame, mark: Mark, taken: list[QRectF]) -> None:
         color = canvas.colors.muted if mark.color is None else canvas.series_color(mark.color)
         area, size = frame.area, text_width(mark.label)
         at = frame.point(
@@ -126,9 +127,9 @@ class LineChart(Chart):
             canvas.box(_around(at, 4), color, 1)
         x = at.x() + 7 if at.x() + 7 + size <= canvas.width else at.x() - 7 - size
         label = QRectF(x, at.y() - LINE + 4, size, LINE - 6)
-        while any(label.intersects(other) for other in labels):
+        while any(label.intersects(other) for other in taken):
             label.translate(0, 4)
-        labels.append(label)
+        taken.append(label)
         canvas.text(label, mark.label, color=color)
 
 
