@@ -90,7 +90,6 @@ def test_a_folder_by_dialog(launch, tmp_path):
     assert app.ids(tmp_path / "model") == [1]
 
 
-@pytest.mark.qt_log_ignore("This plugin does not support", extend=True)  # menus, when offscreen
 def test_reorder_choose_the_baseline_and_remove(launch):
     app = launch("bytes", "characters", "words")
     chip = app.find("Bytes", Chip)
