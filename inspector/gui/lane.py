@@ -1,5 +1,6 @@
 """One loaded tokenizer as the window sees it: a live worker, and a copy of its tokens."""
 
+import time
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -21,6 +22,7 @@ from inspector.workers.start import start_live_worker
 
 HANG_SECONDS = 30
 _PART_BYTES = 2**20
+_PART_PAUSE_SECONDS = 0.01  # copying flat out to every worker would starve the window
 _RESTARTS = 2  # for one text; after that, only an edit tries again
 _SMALL_EDIT_BYTES = 1024
 _LOOK_AROUND = 4096
@@ -142,6 +144,8 @@ class Lane(Track):
     def _text_messages(self, frozen: Text, number: int) -> Iterator[object]:
         yield messages.NewText(number, len(frozen), self._match_special)
         for start in range(0, len(frozen), _PART_BYTES):
+            if start:
+                time.sleep(_PART_PAUSE_SECONDS)  # on the channel's thread
             if number != self._text_number:
                 return  # another text has taken its place
             yield messages.TextPart(bytes(frozen[start : start + _PART_BYTES]))

@@ -1,5 +1,6 @@
 """The real window, with a stopwatch that stops when the panes have been painted."""
 
+import gc
 import os
 import tempfile
 import time
@@ -82,7 +83,10 @@ def open_window(folder, *names):
     state = starting_state(store, list(map(TokenizerSpec, names)))
     rig = Rig(app.fill(MainWindow(state), store, state))
     rig.settle()
+    gc.collect()  # the windows of earlier benchmarks
+    gc.freeze()  # as a launch does
     yield rig
+    gc.unfreeze()
     rig.window.close()
     rig.window.deleteLater()
     app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
