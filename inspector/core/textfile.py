@@ -16,7 +16,7 @@ from inspector.core.errors import (
 )
 
 MAX_TEXT_BYTES = 256 * 2**20
-_CHUNK_BYTES = 2**20
+_CHUNK_BYTES = 2**17  # decoding holds the GIL, which a repaint needs hundreds of times
 _START_CHARACTERS = 8192
 _BOMS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
