@@ -114,7 +114,9 @@ def one_of(owner: QWidget, choices: Iterable[QPushButton]) -> QButtonGroup:
 
 
 def _take_tab_if_chosen(choice: QPushButton, chosen: bool) -> None:
-    for other in choice.group().buttons() if chosen else ():
+    if not chosen:
+        return
+    for other in choice.group().buttons():
         other.setFocusPolicy(Qt.FocusPolicy.TabFocus if other is choice else Qt.FocusPolicy.NoFocus)
 
 
